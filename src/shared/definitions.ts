@@ -1,0 +1,52 @@
+import type { Thinking } from './conversation.ts';
+
+/** The tools that work on files and run code. `tools: *` in a definition means these. */
+export const WORK_TOOLS = ['read', 'write', 'edit', 'bash', 'python', 'grep', 'find', 'ls'] as const;
+
+/** What an agent gets when its definition has no `tools` key. */
+export const DEFAULT_TOOLS = [
+  ...WORK_TOOLS,
+  'propose_plan',
+  'todos',
+  'ask_user_question',
+  'monitor',
+  'subagent',
+  'message',
+  'cancel',
+] as const;
+
+/** Every name that a definition may list. */
+export const TOOL_NAMES = [...DEFAULT_TOOLS, 'skill', 'finish_goal', 'traces'] as const;
+export type ToolName = (typeof TOOL_NAMES)[number];
+
+export interface AgentDefinition {
+  name: string;
+  description: string | null;
+  /** The allow-list before denials; null when the key is absent. */
+  tools: ToolName[] | null;
+  disallowedTools: ToolName[];
+  /** As written; null when absent or `inherit`. */
+  model: string | null;
+  thinking: Thinking | null;
+  /** The skills to offer; null offers every skill found. */
+  skills: string[] | null;
+  prompt: string;
+  /** The file's path, `built-in` or `inline`. */
+  source: string;
+  warnings: string[];
+}
+
+export interface DefinitionError {
+  file: string;
+  line: number | null;
+  message: string;
+}
+
+export interface AgentCatalog {
+  agents: AgentDefinition[];
+  errors: DefinitionError[];
+  /** Every folder searched, in order. */
+  searched: string[];
+}
+
+export type AgentChoice = { name: string } | { file: string } | { prompt: string };
