@@ -1,0 +1,22 @@
+import { createOpenAICompatible, type OpenAICompatibleProviderSettings } from '@ai-sdk/openai-compatible';
+import type { Endpoint } from '../endpoint.ts';
+import { httpFetch } from '../http-fetch.ts';
+import type { Dialect } from './dialect.ts';
+
+/** Chat Completions, as every other server speaks it. */
+export function connect(
+  { url, key }: Endpoint,
+  modelId: string,
+  settings?: Partial<OpenAICompatibleProviderSettings>,
+): Dialect {
+  const provider = createOpenAICompatible({
+    name: 'chat',
+    baseURL: url,
+    apiKey: key ?? undefined,
+    includeUsage: true,
+    fetch: httpFetch,
+    ...settings,
+  });
+  // Some models write ids such as `functions.read:0`, and go astray when these come back changed.
+  return { model: provider.chatModel(modelId), callId: /^[\w.:-]{1,64}$/, imagesInResults: false };
+}

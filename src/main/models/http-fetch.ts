@@ -1,0 +1,1 @@
+export const httpFetch: typeof fetch = (url, init) => fetch(url, init);
