@@ -1,0 +1,92 @@
+import { TOOL_NAMES, type AgentDefinition, type ToolName } from '../../../shared/definitions.ts';
+import { Fault, type Warn } from '../fault.ts';
+import { toolRoleOf } from '../frontmatter/keys.ts';
+import { isEmptyValue, isMapValue, listText } from '../frontmatter/parse.ts';
+import type { Field } from '../frontmatter/values.ts';
+import { squash } from '../spelling.ts';
+import { deniedBy, grantedBy, toolNamed } from './tool-names.ts';
+
+export type Limits = Pick<AgentDefinition, 'tools' | 'disallowedTools'>;
+
+const CHANGING_TOOLS: ToolName[] = ['write', 'edit', 'bash', 'python'];
+const ON = /^(?:true|yes|on)$/i;
+const OFF = /^(?:false|no|off)$/i;
+
+const says = (value: unknown, word: RegExp) => typeof value === 'string' && word.test(value.trim());
+const denying = (disallowedTools: ToolName[]): Limits => ({ tools: null, disallowedTools });
+
+/** What one key does to the agent's tools, or null if it has no bearing on them. */
+export function limitsOf(field: Field, warn: Warn): Limits | null {
+  const role = toolRoleOf(field.key);
+  if (role === 'permission') return readPermissions(field, warn);
+  if (role === 'allow' || role === 'deny') {
+    const usual = role === 'allow' ? ['tools'] : ['disallowed_tools', 'disallowedTools'];
+    if (!usual.includes(field.key)) warn(`"${field.key}" is read as "${usual[0]}"`);
+    return role === 'allow'
+      ? readAllowed(field, warn)
+      : denying(deniedBy(listText(field.read(), field), warn));
+  }
+  if (!asksForReadOnly(field)) return null;
+  warn(`"${field.key}" asks for a read-only agent, so these are denied: ${CHANGING_TOOLS.join(', ')}`);
+  return denying(CHANGING_TOOLS);
+}
+
+/** Every limit holds: allow-lists intersect and denials add up. */
+export function combineLimits(limits: Limits[]): Limits {
+  const [first, ...others] = limits.map(({ tools }) => tools).filter((tools) => tools !== null);
+  return {
+    tools: first ? [...new Set(first)].filter((tool) => others.every((list) => list.includes(tool))) : null,
+    disallowedTools: [...new Set(limits.flatMap(({ disallowedTools }) => disallowedTools))],
+  };
+}
+
+function asksForReadOnly(field: Field): boolean {
+  const key = squash(field.key);
+  if (key === 'readonly') return !says(field.read(), OFF);
+  return key === 'permissionmode' && says(field.read(), /^plan$/i);
+}
+
+function readAllowed(field: Field, warn: Warn): Limits {
+  const value = field.read();
+  if (isMapValue(value)) return readSwitches(value, field, warn);
+  if (isEmptyValue(value))
+    warn(`"${field.key}" is empty, so the agent has no tools; remove it for the default set`);
+  return { tools: grantedBy(listText(value, field), field.line, warn), disallowedTools: [] };
+}
+
+/** OpenCode's map of names to booleans. One that only switches tools off leaves the rest on. */
+function readSwitches(switches: Record<string, unknown>, { key, line }: Field, warn: Warn): Limits {
+  const names = Object.keys(switches);
+  const on = names.filter((name) => says(switches[name], ON));
+  const off = names.filter((name) => says(switches[name], OFF));
+  if (on.length + off.length < names.length)
+    throw new Fault(`each name under "${key}" needs true or false`, line);
+  if (on.length === 0 && off.length > 0) return denying(deniedBy(off.join(', '), warn));
+  return {
+    tools: grantedBy(on.join(', '), line, warn),
+    disallowedTools: deniedBy(off.filter((name) => name !== '*').join(', '), warn),
+  };
+}
+
+/** OpenCode's rule for each tool, or Claude Code's lists. Anything short of a plain "allow" denies. */
+function readPermissions(field: Field, warn: Warn): Limits {
+  const value = field.read();
+  const rules = isMapValue(value) ? value : { '*': value };
+  const denied = Object.entries(rules).flatMap(([name, rule]) => {
+    if (name.toLowerCase() === 'allow' || allows(rule)) return [];
+    if (/^(?:deny|ask)$/i.test(name)) return deniedBy(listText(rule, field), warn);
+    if (name !== '*') return governedBy(deniedBy(name, warn));
+    const excepted = Object.keys(rules).filter((other) => allows(rules[other]));
+    const spared = governedBy(excepted.flatMap((other) => toolNamed(other) ?? []));
+    return TOOL_NAMES.filter((tool) => !spared.includes(tool));
+  });
+  if (denied.length > 0)
+    warn(`"${field.key}" does not simply allow these, so they are denied: ${denied.join(', ')}`);
+  return denying(denied);
+}
+
+const allows = (rule: unknown): boolean =>
+  (isMapValue(rule) ? Object.values(rule) : [rule]).every((verdict) => says(verdict, /^(?:allow|true)$/i));
+
+/** OpenCode's `edit` permission covers every change to a file. */
+const governedBy = (tools: ToolName[]): ToolName[] => (tools.includes('edit') ? [...tools, 'write'] : tools);

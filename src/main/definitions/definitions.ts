@@ -1,0 +1,88 @@
+import { join, resolve } from 'node:path';
+import type {
+  AgentCatalog,
+  AgentChoice,
+  AgentDefinition,
+  DefinitionError,
+} from '../../shared/definitions.ts';
+import { Problem } from '../../shared/errors.ts';
+import { builtInAgents, DEFAULT_AGENT } from './agents/built-ins.ts';
+import { catalogOf, chooseAgent, readAgentFile, scanAgents, type Shelf } from './agents/catalog.ts';
+import { parseAgent } from './agents/parse-agent.ts';
+import { findContext, type ProjectContext } from './context.ts';
+import { asUsageProblem } from './fault.ts';
+import { anywhere, isInside, markdownWithin, type SearchFolder } from './files/boundary.ts';
+import { findSkills, openSkill, type OpenedSkill, type Skill } from './skills.ts';
+
+export type { ProjectContext } from './context.ts';
+export type { OpenedSkill, Skill, SkillFile } from './skills.ts';
+
+export interface Places {
+  project: string;
+  /** Caisson's data folder, which holds the user's own `agents/` and `skills/`. */
+  home: string;
+  resources: string;
+}
+
+const AGENT_PARENTS = ['.caisson', '.mutagent', '.pi', '.claude'];
+const SKILL_PARENTS = [...AGENT_PARENTS, '.agents'];
+
+/** A project's agents, skills and context. Nothing is cached, so an edit shows at the next call. */
+export class Definitions {
+  readonly #places: Places;
+
+  constructor({ project, home, resources }: Places) {
+    this.#places = { project: resolve(project), home: resolve(home), resources };
+  }
+
+  async agents(): Promise<AgentCatalog> {
+    return catalogOf(await this.#shelves());
+  }
+
+  /** `null` chooses general-purpose. A relative file is taken from the project. */
+  async resolve(choice: AgentChoice | null): Promise<AgentDefinition> {
+    if (choice === null || 'name' in choice) {
+      return chooseAgent(await this.#shelves(), choice?.name ?? DEFAULT_AGENT);
+    }
+    if ('file' in choice) {
+      const file = resolve(this.#places.project, choice.file);
+      return readAgentFile(file).catch(asUsageProblem(file));
+    }
+    if (choice.prompt.trim() === '') throw new Problem('usage', "The agent's prompt is empty.");
+    return parseAgent(choice.prompt, 'inline').catch(asUsageProblem('inline'));
+  }
+
+  async context(): Promise<ProjectContext | null> {
+    return (await findContext(this.#places.project)).context;
+  }
+
+  /** The context files that `context` passed over, and why. */
+  async contextErrors(): Promise<DefinitionError[]> {
+    return (await findContext(this.#places.project)).errors;
+  }
+
+  skills(): Promise<{ skills: Skill[]; errors: DefinitionError[] }> {
+    return findSkills(this.#folders(SKILL_PARENTS, 'skills'));
+  }
+
+  openSkill(skill: Skill): Promise<OpenedSkill> {
+    const { project, home } = this.#places;
+    const isUsersOwn = isInside(join(home, 'skills'), skill.folder);
+    return openSkill(skill, isUsersOwn ? null : project).catch(asUsageProblem(skill.folder));
+  }
+
+  async #shelves(): Promise<Shelf[]> {
+    const shelves = await Promise.all(this.#folders(AGENT_PARENTS, 'agents').map(scanAgents));
+    const builtIns = builtInAgents(this.#places.resources);
+    return [...shelves, { folder: null, files: builtIns.map((agent) => ({ names: [agent.name], agent })) }];
+  }
+
+  #folders(parents: string[], kind: 'agents' | 'skills'): SearchFolder[] {
+    const { project, home } = this.#places;
+    const boundary = markdownWithin(project);
+    return [
+      ...parents.map((parent) => ({ path: join(project, parent, kind), boundary })),
+      { path: join(home, kind), boundary: anywhere },
+    ];
+  }
+}
