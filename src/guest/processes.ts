@@ -1,0 +1,81 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '../shared/errors.ts';
+import { unlessVanished } from './vanished.ts';
+
+/** Marks all that a shell starts, so that a daemon that left its session is still found. */
+export const SHELL_VARIABLE = 'CAISSON_SHELL';
+
+/** Long enough for git to remove its lock files, short enough that Stop takes under a second. */
+const GRACE_MS = 300;
+const POLL_MS = 10;
+const GIVE_UP_MS = 3000;
+
+interface Process {
+  pid: number;
+  parent: number;
+  session: number;
+}
+
+export function commandProcesses(): Process[] {
+  return readdirSync('/proc').flatMap((name) => {
+    const pid = Number(name);
+    if (!(pid > 1) || pid === process.pid) return [];
+    const stat = unlessVanished(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
+    // The name before these fields may hold anything, brackets too.
+    const [state, parent, , session] = stat?.slice(stat.lastIndexOf(')') + 2).split(' ') ?? [];
+    return !state || state === 'Z' ? [] : [{ pid, parent: Number(parent), session: Number(session) }];
+  });
+}
+
+function carriesMark(pid: number, mark: string): boolean {
+  try {
+    return readFileSync(`/proc/${pid}/environ`, 'latin1').split('\0').includes(`${SHELL_VARIABLE}=${mark}`);
+  } catch {
+    // It is gone, or hides its environment; then only its session or its parent can give it away.
+    return false;
+  }
+}
+
+function familyOf(leader: number, mark: string): Set<number> {
+  const all = commandProcesses();
+  const family = new Set(all.filter((p) => p.session === leader || carriesMark(p.pid, mark)).map((p) => p.pid));
+  for (const member of family) for (const { pid, parent } of all) if (parent === member) family.add(pid);
+  return family;
+}
+
+function signalAll(pids: Iterable<number>, signal: NodeJS.Signals): void {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, signal);
+    } catch (error) {
+      if (codeOf(error) !== 'ESRCH' && codeOf(error) !== 'EPERM') throw error;
+    }
+  }
+}
+
+/** Ends all that a shell started, and says how many processes that was. */
+export async function endFamily(leader: number, mark: string): Promise<number> {
+  const family = familyOf(leader, mark);
+  const found = family.size;
+  signalAll(family, 'SIGTERM');
+  const startedAt = performance.now();
+  while (family.size > 0 && performance.now() - startedAt < GIVE_UP_MS) {
+    await sleep(POLL_MS);
+    // A member whose parent has just died can only be known by having been seen before.
+    const alive = new Set(commandProcesses().map(({ pid }) => pid));
+    for (const pid of family) if (!alive.has(pid)) family.delete(pid);
+    for (const pid of familyOf(leader, mark)) family.add(pid);
+    if (performance.now() - startedAt > GRACE_MS) signalAll(family, 'SIGKILL');
+  }
+  return found;
+}
+
+const OOM_COUNTERS = ['/sys/fs/cgroup/memory.events', '/sys/fs/cgroup/memory/memory.oom_control'];
+let oomCounter: string | undefined;
+
+/** How many processes the kernel has killed here for lack of memory. A command may exit 0 all the same. */
+export function outOfMemoryKills(): number {
+  oomCounter ??= OOM_COUNTERS.find((path) => unlessVanished(() => readFileSync(path))) ?? '';
+  return oomCounter ? Number(/^oom_kill (\d+)/m.exec(readFileSync(oomCounter, 'latin1'))?.[1] ?? 0) : 0;
+}

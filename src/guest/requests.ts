@@ -1,0 +1,82 @@
+import { chownSync, statSync } from 'node:fs';
+import { codeOf, messageOf } from '../shared/errors.ts';
+import {
+  COMMAND_UID,
+  CONTENT_CHUNK_BYTES,
+  type GuestAnswer,
+  type GuestRequest,
+  type PathState,
+  WORKSPACE,
+} from '../shared/guest-protocol.ts';
+import type { Channel } from './channel.ts';
+import { exec } from './exec.ts';
+import { listFolder, readFile, writeFile } from './file-operations.ts';
+import { restore } from './restore.ts';
+import { asRoot } from './rights.ts';
+import { countJobs, openSpare } from './shells.ts';
+import type { Tracker } from './tracker.ts';
+
+// The workspace passes to the command user's group only once it is filled. Commands cannot undo
+// that, and a half-filled volume is never taken for a workspace whose files were deleted.
+export const isPopulated = (): boolean => statSync(WORKSPACE).gid === COMMAND_UID;
+const markPopulated = () => asRoot(() => chownSync(WORKSPACE, COMMAND_UID, COMMAND_UID));
+
+export async function answer(channel: Channel, tracker: Tracker): Promise<void> {
+  try {
+    const { value } = await channel.frames.next();
+    const request = (value as { message: GuestRequest }).message;
+    if (request.op === 'changes') {
+      tracker.reportTo(channel);
+      return;
+    }
+    channel.end({ type: 'done', result: await perform(request, channel, tracker) } satisfies GuestAnswer);
+    // After the answer has left, since a fork holds the event loop.
+    if (request.op === 'exec' || request.op === 'scan') setImmediate(() => setImmediate(openSpare));
+  } catch (error) {
+    channel.end({ type: 'error', code: codeOf(error) ?? null, message: messageOf(error) } satisfies GuestAnswer);
+    for await (const _ of channel.frames);
+  }
+}
+
+async function perform(
+  request: Exclude<GuestRequest, { op: 'changes' }>,
+  channel: Channel,
+  tracker: Tracker,
+): Promise<object> {
+  switch (request.op) {
+    case 'hello':
+      return { populated: isPopulated() };
+    case 'adopt':
+      for await (const frame of channel.frames) {
+        for (const { path, after } of (frame as { message: PathState[] }).message) tracker.index.set(path, after, null);
+      }
+      return {};
+    case 'restore':
+      await tracker.queue.run(() => restore(channel, tracker.index, request.pruneFolders));
+      return {};
+    case 'scan':
+      if (!isPopulated()) markPopulated();
+      return tracker.measure(true);
+    case 'exec':
+      return tracker.around(request.attribution, () => exec(request, channel));
+    case 'read': {
+      const bytes = readFile(request.path, request.maxBytes);
+      for (let start = 0; start < bytes.length; start += CONTENT_CHUNK_BYTES) {
+        channel.sendBytes(bytes.subarray(start, start + CONTENT_CHUNK_BYTES));
+        await channel.drained();
+      }
+      return {};
+    }
+    case 'write': {
+      const bytes = await channel.remainingBytes();
+      return tracker.around(request.attribution, async () => {
+        writeFile(request.path, bytes, request.mode, request.ifHash);
+        return {};
+      });
+    }
+    case 'list':
+      return listFolder(request.path);
+    case 'jobs':
+      return { jobs: countJobs() };
+  }
+}

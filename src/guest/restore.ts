@@ -1,0 +1,81 @@
+import {
+  chmodSync,
+  closeSync,
+  fchmodSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { ancestorsOf, type Entry } from '../shared/files.ts';
+import type { PathState } from '../shared/guest-protocol.ts';
+import type { Channel } from './channel.ts';
+import type { FileIndex } from './file-index.ts';
+import { unlessVanished } from './vanished.ts';
+import { inWorkspace } from './watcher.ts';
+
+const OWNER_ACCESS = 0o700;
+
+const statOf = (path: string) => unlessVanished(() => lstatSync(inWorkspace(path), { throwIfNoEntry: false }));
+
+/** Makes paths equal to what the host sends, whatever stands in their way. */
+export async function restore(channel: Channel, index: FileIndex, pruneFolders: string[]): Promise<void> {
+  const cleared = new Set<string>();
+
+  /** Makes each folder above the path a real, writable one; with `create` off, says whether they all are. */
+  function clearWay(path: string, create: boolean): boolean {
+    for (const folder of ['', ...ancestorsOf(path)]) {
+      if (cleared.has(folder)) continue;
+      const stat = statOf(folder);
+      if (!stat?.isDirectory()) {
+        if (!create) return false;
+        if (stat) rmSync(inWorkspace(folder));
+        mkdirSync(inWorkspace(folder));
+      } else if ((stat.mode & OWNER_ACCESS) !== OWNER_ACCESS) chmodSync(inWorkspace(folder), stat.mode | OWNER_ACCESS);
+      cleared.add(folder);
+    }
+    return true;
+  }
+
+  async function nextChunk(): Promise<Uint8Array> {
+    const { value } = await channel.frames.next();
+    if (!value || !('bytes' in value)) throw new Error('A file was cut short');
+    return value.bytes;
+  }
+
+  async function create(target: string, { kind, size, mode }: Entry): Promise<void> {
+    if (kind === 'link') return symlinkSync(Buffer.from(await nextChunk()), target);
+    const fd = openSync(target, 'wx');
+    try {
+      for (let left = size; left > 0; ) {
+        const bytes = await nextChunk();
+        writeFileSync(fd, bytes);
+        left -= bytes.length;
+      }
+      return fchmodSync(fd, mode);
+    } finally {
+      closeSync(fd);
+    }
+  }
+
+  for await (const frame of channel.frames) {
+    const { path, after } = (frame as { message: PathState }).message;
+    const present = clearWay(path, after !== null) ? statOf(path) : null;
+    if (present && (after || !present.isDirectory())) {
+      rmSync(inWorkspace(path), { recursive: true });
+      if (present.isDirectory()) cleared.clear();
+    }
+    if (after) await create(inWorkspace(path), after);
+    index.set(path, after, (after && statOf(path)) ?? null);
+  }
+
+  for (const folder of pruneFolders.toSorted().reverse()) {
+    const isEmpty =
+      clearWay(folder, false) && statOf(folder)?.isDirectory() && readdirSync(inWorkspace(folder)).length === 0;
+    if (isEmpty) rmdirSync(inWorkspace(folder));
+  }
+}

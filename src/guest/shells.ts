@@ -1,0 +1,93 @@
+import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { SANDBOX_HOME } from '../shared/guest-protocol.ts';
+import { commandProcesses, SHELL_VARIABLE } from './processes.ts';
+import { asRoot } from './rights.ts';
+import { Terminal } from './terminal.ts';
+
+export const RUN_FOLDER = '/run/caisson';
+export const END_OF_INPUT = '\x04';
+
+const ENVIRONMENT = {
+  ...process.env,
+  HOME: SANDBOX_HOME,
+  USER: 'agent',
+  PATH: `${SANDBOX_HOME}/.local/bin:${process.env.PATH}`,
+  TERM: 'xterm-256color',
+  LANG: 'C.UTF-8',
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  GIT_EDITOR: 'true',
+  GIT_TERMINAL_PROMPT: '0',
+  MPLBACKEND: 'Agg',
+  // Python trusts cached bytecode when size and second match, which a quick edit can arrange.
+  PYTHONDONTWRITEBYTECODE: '1',
+};
+
+// With job control the command has a process group of its own. That group is not in front when the
+// holder exits, so its background jobs get no hang-up. One line, so that errors count the command's lines.
+const holderScript = (commandFile: string) =>
+  [
+    'echo 1000 >/proc/self/oom_score_adj',
+    'set -m',
+    'exec 3>&2 2>/dev/null',
+    '( set +m',
+    'exec 2>&3 3>&-',
+    'read -r _',
+    `IFS= read -rd '' __command <${commandFile}`,
+    '[[ ${__command::1} == a ]] || exec </dev/null',
+    'eval "${__command:1}" )',
+    'exit',
+  ].join('; ');
+
+export interface Shell {
+  terminal: Terminal;
+  mark: string;
+}
+
+interface IdleShell extends Shell {
+  commandFd: number;
+}
+
+let opened = 0;
+let spare: IdleShell | null = null;
+const finishedFiles: string[] = [];
+
+function open(): IdleShell {
+  const mark = String(++opened);
+  const commandFile = `${RUN_FOLDER}/command-${mark}`;
+  const commandFd = asRoot(() => {
+    for (const file of finishedFiles.splice(0)) rmSync(file);
+    return openSync(commandFile, 'w', 0o644);
+  });
+  const terminal = new Terminal('/bin/bash', ['-c', holderScript(commandFile), 'bash'], {
+    ...ENVIRONMENT,
+    [SHELL_VARIABLE]: mark,
+  });
+  void terminal.exited.then(() => {
+    closeSync(commandFd);
+    finishedFiles.push(commandFile);
+  });
+  return { terminal, mark, commandFd };
+}
+
+/** Opens the next command's shell ahead of need, which takes the fork out of the step's time. */
+export function openSpare(): void {
+  try {
+    if (!spare?.terminal.running) spare = open();
+  } catch {
+    // Out of processes, perhaps. The next command tries again, and reports it.
+  }
+}
+
+/** The command goes by file, since a terminal limits a line's length; end-of-input starts it, as it is not echoed. */
+export function startCommand(command: string, attended: boolean, cols: number, rows: number): Shell {
+  const shell = spare?.terminal.running ? spare : open();
+  spare = null;
+  writeFileSync(shell.commandFd, `${attended ? 'a' : 'u'}${command}`);
+  shell.terminal.resize(cols, rows);
+  shell.terminal.type(END_OF_INPUT);
+  return shell;
+}
+
+export const countJobs = (): number =>
+  commandProcesses().filter(({ session }) => session !== spare?.terminal.pid).length;

@@ -1,0 +1,90 @@
+import type { Stats } from 'node:fs';
+import { sameEntry } from '../shared/files.ts';
+import { type Attribution, type ChangeReport, LIST_CHUNK_ITEMS, type Measured } from '../shared/guest-protocol.ts';
+import { Queue } from '../shared/queue.ts';
+import type { Channel } from './channel.ts';
+import { readEntry } from './contents.ts';
+import { FileIndex } from './file-index.ts';
+import type { Watcher } from './watcher.ts';
+
+/** A step this many times longer than a full scan gets one, since events miss writes through mmap. */
+const SCAN_COST_FACTOR = 10;
+
+/** File times tick coarsely, so a second write this soon after the first may leave them unchanged. */
+const CLOCK_TICK_MS = 20;
+
+/** Measures what changes in the workspace, credits it to the steps that ran, and reports it with contents. */
+export class Tracker {
+  readonly index: FileIndex;
+  /** Measuring and restoring take turns, since each assumes that the index stands still. */
+  readonly queue = new Queue();
+  readonly #watcher: Watcher;
+  readonly #running = new Set<Attribution>();
+  #reports: Channel | null = null;
+  #batch = 0;
+  #scanMs = 0;
+
+  constructor(watcher: Watcher) {
+    this.#watcher = watcher;
+    this.index = new FileIndex(watcher);
+  }
+
+  reportTo(channel: Channel): void {
+    this.#reports = channel;
+  }
+
+  /** Measures at both ends of the work, so that each change falls in a span with a known set of steps. */
+  async around<Result>(attribution: Attribution | null, work: () => Promise<Result>): Promise<Result & Measured> {
+    if (!attribution) return { ...(await work()), batch: this.#batch };
+    await this.measure(false, () => this.#running.add(attribution));
+    const startedAt = performance.now();
+    const [outcome] = await Promise.allSettled([work()]);
+    const full = attribution.readOnly || performance.now() - startedAt > this.#scanMs * SCAN_COST_FACTOR;
+    const measured = await this.measure(full, () => this.#running.delete(attribution));
+    if (outcome.status === 'rejected') throw outcome.reason;
+    return { ...outcome.value, ...measured };
+  }
+
+  measure(full: boolean, atBoundary?: () => void): Promise<Measured> {
+    return this.queue.run(async () => {
+      const touched = await this.#watcher.collect();
+      const running = [...this.#running];
+      atBoundary?.();
+      const startedAt = performance.now();
+      const readOnly = running.some((step) => step.readOnly);
+      const { suspects, deleted, newFolders } = this.index.search(touched, full || this.#watcher.blind, readOnly);
+      if (full) this.#scanMs = performance.now() - startedAt;
+
+      let changed = deleted.length > 0 || newFolders.length > 0;
+      for (const path of deleted) await this.#report({ type: 'path', path, after: null });
+      for (const [path, stat] of suspects) if (await this.#reportIfChanged(path, stat)) changed = true;
+      if (changed) {
+        const steps = running.map(({ step }) => step);
+        const folders = newFolders.slice(0, LIST_CHUNK_ITEMS);
+        await this.#report({ type: 'batch', batch: ++this.#batch, steps, newFolders: folders });
+      }
+      return { batch: this.#batch };
+    });
+  }
+
+  async #reportIfChanged(path: string, stat: Stats): Promise<boolean> {
+    const settled = Date.now() - stat.ctimeMs > CLOCK_TICK_MS ? stat : null;
+    const known = this.index.get(path);
+    if (known?.size === stat.size && sameEntry(known, await readEntry(path, stat))) {
+      this.index.set(path, known, settled);
+      return false;
+    }
+    const after = await readEntry(path, stat, async (bytes) => {
+      this.#reports?.sendBytes(bytes);
+      await this.#reports?.drained();
+    });
+    this.index.set(path, after, settled);
+    await this.#report({ type: 'path', path, after });
+    return true;
+  }
+
+  async #report(report: ChangeReport): Promise<void> {
+    this.#reports?.send(report);
+    await this.#reports?.drained();
+  }
+}

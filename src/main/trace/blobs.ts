@@ -1,0 +1,109 @@
+import { createHash, hash as digest } from 'node:crypto';
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import type { Statement } from 'better-sqlite3';
+import { Problem } from '../../shared/errors.ts';
+import type { Database } from './database.ts';
+
+/** Longer contents are stored as a list of parts, so that none has to be in memory whole. */
+const PART_BYTES = 1024 * 1024;
+
+/** Below this, setting up the compressor costs more than it saves. */
+const COMPRESS_FROM_BYTES = 1024;
+const QUICK_BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_LGWIN]: 20 } };
+const HASH_CHARS = 64;
+
+export const sha256 = (bytes: Uint8Array | string): string => digest('sha256', bytes);
+
+export interface Stored {
+  hash: string;
+  size: number;
+}
+
+export interface BlobWriter {
+  /** The bytes must not change afterwards. */
+  write(bytes: Uint8Array): void;
+  finish(): Stored;
+}
+
+interface Row {
+  size: number;
+  codec: 'raw' | 'brotli' | 'parts';
+  data: Buffer;
+}
+
+/** Contents by their SHA-256, each stored once. */
+export class Blobs {
+  readonly #size: Statement<[string], number>;
+  readonly #select: Statement<[string], Row>;
+  readonly #insert: Statement<[string, number, Row['codec'], Uint8Array]>;
+
+  constructor(database: Database) {
+    this.#size = database.prepare<[string], number>('SELECT size FROM blobs WHERE hash = ?').pluck();
+    this.#select = database.prepare('SELECT size, codec, data FROM blobs WHERE hash = ?');
+    this.#insert = database.prepare('INSERT OR IGNORE INTO blobs (hash, size, codec, data) VALUES (?, ?, ?, ?)');
+  }
+
+  sizeOf(hash: string): number | undefined {
+    return this.#size.get(hash);
+  }
+
+  put(bytes: Uint8Array): string {
+    if (bytes.length <= PART_BYTES) return this.#putPart(bytes);
+    const writer = this.writer();
+    writer.write(bytes);
+    return writer.finish().hash;
+  }
+
+  writer(): BlobWriter {
+    const whole = createHash('sha256');
+    const parts: string[] = [];
+    let pending: Uint8Array[] = [];
+    let size = 0;
+    const store = (part: Uint8Array) => {
+      whole.update(part);
+      parts.push(this.#putPart(part));
+    };
+    return {
+      write: (bytes) => {
+        pending.push(bytes);
+        size += bytes.length;
+        if (size <= (parts.length + 1) * PART_BYTES) return;
+        let rest = Buffer.concat(pending);
+        for (; rest.length > PART_BYTES; rest = rest.subarray(PART_BYTES)) store(rest.subarray(0, PART_BYTES));
+        pending = [rest];
+      },
+      finish: () => {
+        const rest = Buffer.concat(pending);
+        if (parts.length === 0) return { hash: this.#putPart(rest), size };
+        store(rest);
+        const hash = whole.digest('hex');
+        this.#insert.run(hash, size, 'parts', Buffer.from(parts.join(''), 'hex'));
+        return { hash, size };
+      },
+    };
+  }
+
+  #putPart(bytes: Uint8Array): string {
+    const hash = sha256(bytes);
+    if (this.sizeOf(hash) !== undefined) return hash;
+    const packed = bytes.length < COMPRESS_FROM_BYTES ? bytes : brotliCompressSync(bytes, QUICK_BROTLI);
+    if (packed.length < bytes.length) this.#insert.run(hash, bytes.length, 'brotli', packed);
+    else this.#insert.run(hash, bytes.length, 'raw', bytes);
+    return hash;
+  }
+
+  *parts(hash: string): Generator<Buffer> {
+    const row = this.#select.get(hash);
+    if (!row) throw new Problem('failed', `The recorded content ${hash} is missing from the database.`);
+    if (row.codec !== 'parts') {
+      yield row.codec === 'raw' ? row.data : brotliDecompressSync(row.data);
+      return;
+    }
+    const list = row.data.toString('hex');
+    for (let at = 0; at < list.length; at += HASH_CHARS) yield* this.parts(list.slice(at, at + HASH_CHARS));
+  }
+
+  get(hash: string): Buffer {
+    return Buffer.concat([...this.parts(hash)]);
+  }
+}

@@ -1,0 +1,54 @@
+/** Migration `n` takes a database from format `n - 1` to `n`. A released one is never edited. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  -- All but id and created_at is derived from the events, and kept here so that listing is quick.
+  CREATE TABLE sessions (
+    id TEXT PRIMARY KEY,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    project TEXT NOT NULL,
+    title TEXT NOT NULL,
+    state TEXT NOT NULL,
+    model TEXT NOT NULL,
+    demo INTEGER NOT NULL,
+    steps INTEGER NOT NULL,
+    cost REAL,
+    busy INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX sessions_by_time ON sessions (updated_at);
+  CREATE INDEX sessions_by_project ON sessions (project, updated_at);
+  CREATE INDEX sessions_busy ON sessions (id) WHERE busy;
+
+  CREATE TABLE events (
+    session TEXT NOT NULL REFERENCES sessions (id),
+    seq INTEGER NOT NULL,
+    parent INTEGER,
+    version INTEGER NOT NULL,
+    agent TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    type TEXT NOT NULL,
+    data TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    PRIMARY KEY (session, seq)
+  ) STRICT;
+  CREATE TRIGGER events_only_grow BEFORE UPDATE ON events
+  BEGIN SELECT RAISE(ABORT, 'The trace is append-only'); END;
+
+  CREATE TABLE blobs (
+    hash TEXT PRIMARY KEY,
+    size INTEGER NOT NULL,
+    codec TEXT NOT NULL CHECK (codec IN ('raw', 'brotli', 'parts')),
+    data BLOB NOT NULL
+  ) STRICT;
+
+  CREATE TABLE inbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL REFERENCES sessions (id),
+    command TEXT NOT NULL,
+    taken INTEGER NOT NULL DEFAULT 0,
+    reply TEXT
+  ) STRICT;
+
+  CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+  `,
+];

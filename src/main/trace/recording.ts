@@ -1,0 +1,107 @@
+import type { TraceEvent } from '../../shared/events.ts';
+import type { Blobs } from './blobs.ts';
+import type { Trace } from './trace.ts';
+
+// A step's output is a series of segments, each a blob of chunks:
+// milliseconds since the step began (u32), length (u32), bytes.
+const CHUNK_HEADER_BYTES = 8;
+
+/** Under a blob's part size even with one more frame, so that a segment is hashed once. */
+const SEGMENT_BYTES = 700 * 1024;
+
+/** The most output that a crash can lose, and the delay with which other processes see it. */
+const SEGMENT_MS = 500;
+
+export interface Segment {
+  blob: string;
+  /** The offset of its first byte in the whole output. */
+  start: number;
+  bytes: number;
+}
+
+export function segmentsOf(events: Iterable<TraceEvent>, step: number): Segment[] {
+  const segments: Segment[] = [];
+  let start = 0;
+  for (const { type, data } of events) {
+    if (type !== 'step.output' || data.n !== step) continue;
+    segments.push({ blob: data.blob, start, bytes: data.bytes });
+    start += data.bytes;
+  }
+  return segments;
+}
+
+export function readSegment(blobs: Blobs, { blob }: Segment): Buffer {
+  const segment = blobs.get(blob);
+  const chunks: Buffer[] = [];
+  for (let at = 0; at < segment.length; ) {
+    const end = at + CHUNK_HEADER_BYTES + segment.readUInt32BE(at + 4);
+    chunks.push(segment.subarray(at + CHUNK_HEADER_BYTES, end));
+    at = end;
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Records a running step's output with its timing. */
+export class Recording {
+  /** All bytes so far, recorded or not yet. */
+  bytes = 0;
+  readonly #trace: Trace;
+  readonly #step: number;
+  readonly #agent: string;
+  readonly #startedAt = performance.now();
+  #chunks: { ms: number; bytes: Uint8Array }[] = [];
+  #recorded = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #change: PromiseWithResolvers<void> | null = null;
+
+  constructor(trace: Trace, step: number, agent: string) {
+    this.#trace = trace;
+    this.#step = step;
+    this.#agent = agent;
+  }
+
+  write(bytes: Uint8Array): void {
+    if (bytes.length === 0) return;
+    this.#chunks.push({ ms: performance.now() - this.#startedAt, bytes });
+    this.bytes += bytes.length;
+    if (this.bytes - this.#recorded >= SEGMENT_BYTES) this.flush();
+    else this.#timer ??= setTimeout(() => this.#flushLater(), SEGMENT_MS);
+    this.#change?.resolve();
+    this.#change = null;
+  }
+
+  #flushLater(): void {
+    try {
+      this.flush();
+    } catch {
+      // The chunks are still here. The step's own last flush reports the failure.
+    }
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const bytes = this.bytes - this.#recorded;
+    if (bytes === 0) return;
+    const segment = Buffer.allocUnsafe(bytes + this.#chunks.length * CHUNK_HEADER_BYTES);
+    let at = 0;
+    for (const chunk of this.#chunks) {
+      at = segment.writeUInt32BE(chunk.bytes.length, segment.writeUInt32BE(Math.round(chunk.ms), at));
+      segment.set(chunk.bytes, at);
+      at += chunk.bytes.length;
+    }
+    const blob = this.#trace.store.blobs.put(segment);
+    this.#trace.append('step.output', { n: this.#step, blob, bytes }, this.#agent);
+    this.#chunks = [];
+    this.#recorded = this.bytes;
+  }
+
+  /** The bytes from `from` on that are in no segment yet. */
+  unrecorded(from: number): Buffer {
+    return Buffer.concat(this.#chunks.map(({ bytes }) => bytes)).subarray(Math.max(0, from - this.#recorded));
+  }
+
+  nextWrite(): Promise<void> {
+    return (this.#change ??= Promise.withResolvers()).promise;
+  }
+}

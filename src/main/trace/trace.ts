@@ -1,0 +1,118 @@
+import {
+  EVENT_VERSION,
+  type EventData,
+  type EventType,
+  MAIN_AGENT,
+  type TraceEvent,
+} from '../../shared/events.ts';
+import { projectEvent, viewOf } from '../../shared/project-event.ts';
+import { awaitsApproval, type SessionView } from '../../shared/session-view.ts';
+import { sha256 } from './blobs.ts';
+import type { EventRow, Store } from './store.ts';
+
+/** The events that change a session's state, and so its row in the list. */
+const LISTED: ReadonlySet<EventType> = new Set([
+  'turn.started',
+  'turn.resumed',
+  'turn.finished',
+  'plan.proposed',
+  'plan.decided',
+  'question.asked',
+  'question.answered',
+  'agent.configured',
+  'apply.started',
+  'apply.finished',
+]);
+
+/** How stale the step count and cost in the list may be during a run. */
+const LIST_REFRESH_MS = 1000;
+
+export const chainHash = (previous: string, session: string, row: Omit<EventRow, 'hash'>): string =>
+  sha256([previous, session, row.seq, row.parent ?? '', row.version, row.agent, row.at, row.type, row.data].join('\n'));
+
+/** One session's events, for its owner: the only way to append, and the projections that follow. */
+export class Trace {
+  readonly id: string;
+  readonly store: Store;
+  readonly events: TraceEvent[];
+  readonly view: SessionView;
+  readonly #listeners = new Set<(event: TraceEvent) => void>();
+  readonly #mask: (json: string) => string;
+  #listedAt = 0;
+
+  constructor(store: Store, id: string, mask: (json: string) => string = (json) => json) {
+    this.id = id;
+    this.store = store;
+    this.#mask = mask;
+    this.events = store.events(id);
+    this.view = viewOf(this.events);
+  }
+
+  /** The event is committed when this returns, and the result is what was recorded. */
+  append<Type extends EventType>(type: Type, data: EventData[Type], agent: string = MAIN_AGENT): EventData[Type] {
+    const last = this.events.at(-1);
+    const json = this.#mask(JSON.stringify(data));
+    const fields = {
+      seq: (last?.seq ?? 0) + 1,
+      parent: last?.seq ?? null,
+      version: EVENT_VERSION,
+      agent,
+      at: Date.now(),
+      type,
+      data: json,
+    };
+    const row = { ...fields, hash: chainHash(last?.hash ?? '', this.id, fields) };
+    // Parsed back, so that a live projection equals the one made after a restart.
+    const event = { ...row, data: JSON.parse(json) } as TraceEvent;
+
+    if (!last || LISTED.has(type)) {
+      this.store.transaction(() => {
+        if (!last) this.#list(event);
+        this.store.insertEvent(this.id, row);
+        projectEvent(this.view, event);
+        this.#list(event);
+      });
+    } else {
+      this.store.insertEvent(this.id, row);
+      projectEvent(this.view, event);
+      if (type === 'step.finished' && event.at - this.#listedAt > LIST_REFRESH_MS) this.#list(event);
+    }
+    this.events.push(event);
+    for (const listener of this.#listeners) listener(event);
+    return event.data as EventData[Type];
+  }
+
+  #list({ type, at }: TraceEvent): void {
+    const { turn, steps } = this.view;
+    const working = turn?.ending === null && (!awaitsApproval(this.view) || steps.at(-1)?.outcome.status === 'running');
+    this.store.sessions.save(this.id, this.view, working || type === 'apply.started', at);
+    this.#listedAt = at;
+  }
+
+  /** Listens to new events until the returned function is called. */
+  subscribe(listener: (event: TraceEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Feeds a projection every event so far, and each later one. */
+  project(projection: (event: TraceEvent) => void): void {
+    for (const event of this.events) projection(event);
+    this.subscribe(projection);
+  }
+
+  /** Resolves once `condition` holds, checking after each event, or when `signal` aborts. */
+  until(condition: () => boolean, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const check = () => {
+        if (!signal.aborted && !condition()) return;
+        unsubscribe();
+        signal.removeEventListener('abort', check);
+        resolve();
+      };
+      const unsubscribe = this.subscribe(check);
+      signal.addEventListener('abort', check);
+      check();
+    });
+  }
+}

@@ -1,0 +1,61 @@
+import * as z from 'zod';
+
+/** A message is refused past this; a larger input belongs in a file. */
+export const MAX_MESSAGE_CHARS = 1_000_000;
+
+const text = z
+  .string()
+  .max(MAX_MESSAGE_CHARS, `A message can hold ${MAX_MESSAGE_CHARS} characters at most. Put the rest in a file.`)
+  .refine((value) => value.trim() !== '', 'The message is empty.');
+const positive = z.number().positive();
+
+export const settingsSchema = z.object({
+  /** `[provider/]id` */
+  model: z.string().min(1).optional(),
+  agent: z
+    .union([z.object({ name: z.string() }), z.object({ file: z.string() }), z.object({ prompt: text })])
+    .optional(),
+  prime: z.boolean().optional(),
+  limits: z.object({ steps: positive, tokens: positive, minutes: positive, cost: positive }).partial().optional(),
+  /** Globs of ignored or secret files to copy in all the same. They add to earlier ones. */
+  include: z.array(z.string().min(1)).optional(),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+const command = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+/** All that a person can tell a session. They are plain data, so that they can cross to its owner. */
+export const commandSchema = z.discriminatedUnion('type', [
+  /** Starts a turn, steers a running one, or corrects a proposed plan. The mode defaults to the last one. */
+  command('send', { text, mode: z.enum(['plan', 'direct']).optional(), autoApprove: z.boolean().optional() }),
+  command('steer', { agent: z.string(), text }),
+  command('approve', { revision: z.number().int() }),
+  /** Stops the turn, or only the sub-agent or monitor with this id. */
+  command('stop', { id: z.string().optional() }),
+  /** Carries on a turn that did not finish, extending the limits that it reached. */
+  command('resume', { autoApprove: z.boolean().optional() }),
+  /** One list of chosen options, or of the user's own words, for each question. */
+  command('answer', { step: z.number().int(), answers: z.array(z.array(z.string())) }),
+  command('configure', settingsSchema.shape),
+  /** Forgets the conversation. The workspace and the trace stay. */
+  command('clear', {}),
+  command('goal.set', { text, tokens: positive.optional(), check: text.optional() }),
+  command('goal.control', { action: z.enum(['pause', 'resume', 'clear']) }),
+  /** Keys for a running step's terminal. */
+  command('input', { step: z.number().int(), text: z.string().max(65_536) }),
+  /** The size of the terminals of running and later steps. */
+  command('resize', { cols: z.number().int().min(20).max(500), rows: z.number().int().min(4).max(200) }),
+  command('apply', {
+    /** Ignored results to save too, as paths or globs. */
+    save: z.array(z.string()).optional(),
+    /** The `filesSeq` of the review that the user saw; a newer workspace is refused. */
+    reviewed: z.number().int().optional(),
+    /** Nobody has looked at the diff, so the stricter rules hold. */
+    unreviewed: z.boolean().optional(),
+    acceptBranch: z.boolean().optional(),
+  }),
+  command('undo', {}),
+]);
+export type Command = z.infer<typeof commandSchema>;
+export type CommandOf<Type extends Command['type']> = Extract<Command, { type: Type }>;

@@ -1,0 +1,124 @@
+import { type ContractRouterClient, eventIterator, oc, type } from '@orpc/contract';
+import * as z from 'zod';
+import { commandSchema, settingsSchema } from './commands.ts';
+import type { AgentCatalog, AgentDefinition } from './definitions.ts';
+import type { TraceEvent } from './events.ts';
+import type { KeyPlace, LocalServer, ModelSetup } from './models.ts';
+import type { ApplyResult, FileDiff, Review } from './review.ts';
+import type { SessionState, Step } from './session-view.ts';
+
+export interface SessionSummary {
+  sessionId: string;
+  project: string;
+  title: string;
+  state: SessionState;
+  model: string;
+  demo: boolean;
+  steps: number;
+  /** US dollars; null when some price is unknown. */
+  cost: number | null;
+  createdAt: number;
+  updatedAt: number;
+}
+
+/** The first update of a watch is always `events`, with all that is recorded so far. */
+export type SessionUpdate =
+  | { type: 'events'; events: TraceEvent[] }
+  /** Streamed text of a reply. It is void once that agent's next event is recorded. */
+  | { type: 'delta'; agent: string; kind: 'text' | 'reasoning'; text: string }
+  /** What the sandbox is being readied with, such as a line of the image build; null when ready. */
+  | { type: 'progress'; text: string | null };
+
+export interface OutputPage {
+  base64: string;
+  /** Bytes passed over before this page, because the reader fell behind. */
+  skipped: number;
+  /** The `from` of the next page. */
+  next: number;
+  done: boolean;
+}
+
+export interface Checkup {
+  name: string;
+  /** `later`: missing, but made on first use. */
+  status: 'ok' | 'later' | 'missing';
+  detail: string;
+}
+
+export interface FolderListing {
+  path: string;
+  parent: string | null;
+  folders: string[];
+}
+
+const session = z.object({ id: z.string() });
+const hash = z.string().regex(/^[0-9a-f]{64}$/);
+
+export const contract = {
+  system: {
+    /** `cwd` is where Caisson was started; `canPickFolder` says that there is a native dialog. */
+    info: oc.output(type<{ version: string; cwd: string; home: string; canPickFolder: boolean }>()),
+    doctor: oc.output(type<Checkup[]>()),
+    /** Builds the image and installs the guest if need be, with lines of progress. */
+    prepare: oc.output(eventIterator(type<string>())),
+  },
+  folders: {
+    list: oc.input(z.object({ path: z.string() })).output(type<FolderListing>()),
+    pick: oc.output(type<string | null>()),
+  },
+  models: {
+    setup: oc.output(type<ModelSetup>()),
+    setDefault: oc.input(z.object({ model: z.string().min(1) })).output(type<string>()),
+    login: oc.input(z.object({ provider: z.string(), key: z.string() })).output(type<KeyPlace>()),
+    logout: oc.input(z.object({ provider: z.string() })).output(type<void>()),
+    findLocal: oc.output(type<LocalServer[]>()),
+  },
+  agents: {
+    list: oc.input(z.object({ project: z.string() })).output(type<AgentCatalog>()),
+    show: oc
+      .input(z.object({ project: z.string(), agent: settingsSchema.shape.agent }))
+      .output(type<AgentDefinition>()),
+  },
+  sessions: {
+    /** Newest first. A session is listed once it has a turn. */
+    list: oc.input(z.object({ project: z.string().optional() })).output(type<SessionSummary[]>()),
+    /** The full id for an id, the start of one, or `last`, which prefers the sessions of `project`. */
+    find: oc.input(z.object({ id: z.string(), project: z.string().optional() })).output(type<string>()),
+    /** A session with no turn yet. Fails if there is no such folder, agent, model or engine. */
+    create: oc.input(settingsSchema.extend({ project: z.string() })).output(type<string>()),
+    /** A session on a sample folder whose model is scripted. Send it `objective`, in Agent Mode. */
+    demo: oc
+      .input(z.object({ csv: z.string().optional() }))
+      .output(type<{ id: string; project: string; objective: string }>()),
+    /** Answers when the command is recorded, not when its work is done. `apply` and `undo` have a result. */
+    command: oc.input(session.extend({ command: commandSchema })).output(type<ApplyResult | null>()),
+    /** Follows a session live, whichever process runs it. */
+    watch: oc
+      .input(session.extend({ after: z.number().int().optional() }))
+      .output(eventIterator(type<SessionUpdate>())),
+    /** Stops what this process runs for the session, and ends its sandbox. */
+    close: oc.input(session).output(type<void>()),
+  },
+  steps: {
+    list: oc.input(session).output(type<Step[]>()),
+    /**
+     * A step's raw terminal bytes. Waits for more while it runs, so asking for the next page is the
+     * acknowledgement. With `follow`, a reader far behind is moved up to the latest bytes.
+     */
+    output: oc
+      .input(session.extend({ n: z.number().int(), from: z.number().int().min(0), follow: z.boolean() }))
+      .output(type<OutputPage>()),
+  },
+  review: {
+    /** The workspace against its base: what apply would merge. */
+    get: oc.input(session).output(type<Review>()),
+    /** The same as a patch that `git apply` takes, in base64 since files can hold any bytes. */
+    patch: oc.input(session).output(eventIterator(type<string>())),
+    /** Compares two recorded contents. */
+    diff: oc.input(z.object({ before: hash.nullable(), after: hash.nullable() })).output(type<FileDiff>()),
+    /** A recorded content in base64, for showing an image. */
+    blob: oc.input(z.object({ hash })).output(type<string>()),
+  },
+};
+
+export type Api = ContractRouterClient<typeof contract>;

@@ -1,0 +1,130 @@
+import type { ImageRef, Json, Reply, Thinking, ToolSpec } from './conversation.ts';
+import type { AgentDefinition } from './definitions.ts';
+import type { Change, LeftOut, PathProblem } from './files.ts';
+import type { LimitName, Limits } from './limits.ts';
+import type { Plan } from './plan.ts';
+
+export const EVENT_VERSION = 1;
+export const MAIN_AGENT = 'main';
+
+/** `plan` is Agent Mode. */
+export type Mode = 'plan' | 'direct';
+
+export interface AgentConfig {
+  model: string;
+  thinking: Thinking | null;
+  definition: AgentDefinition;
+  prime: boolean;
+  skills: string[];
+  contextFile: string | null;
+  system: string;
+  tools: ToolSpec[];
+}
+
+export type TurnStatus = 'done' | 'blocked' | 'limit' | 'stopped' | 'failed' | 'interrupted';
+
+export interface TurnEnding {
+  status: TurnStatus;
+  reason?: string;
+  limit?: LimitName;
+}
+
+/** `refused`: never run. `unknown`: Caisson or the sandbox ended while it ran. */
+export type StepStatus = 'ok' | 'failed' | 'refused' | 'stopped' | 'timeout' | 'unknown';
+
+export interface StepResult {
+  n: number;
+  status: StepStatus;
+  exitCode: number | null;
+  ms: number | null;
+  /** What the model is told. The raw output is in the step's `step.output` events. */
+  response: string;
+  image?: ImageRef;
+}
+
+export interface Question {
+  question: string;
+  options: string[];
+  multiple?: boolean;
+}
+
+export interface Todo {
+  text: string;
+  status: 'pending' | 'active' | 'done';
+}
+
+export interface Goal {
+  text: string;
+  tokens: number | null;
+  check: string | null;
+}
+
+export type GoalStatus = 'active' | 'paused' | 'complete' | 'blocked' | 'limit' | 'cleared';
+
+export interface Message {
+  from: 'user' | 'caisson' | 'agent' | 'monitor';
+  /** The sending agent's or monitor's id. */
+  sender?: string;
+  text: string;
+}
+
+/** What each type of event carries. docs/trace.md explains them. */
+export interface EventData {
+  'session.started': { project: string; demo: boolean };
+  'session.configured': { limits: Limits; include: string[] };
+  'agent.configured': AgentConfig;
+  'agent.started': { parent: string; task: string };
+  'agent.finished': TurnEnding;
+  'turn.started': { text: string; mode: Mode; autoApprove: boolean };
+  'turn.resumed': { limits: Limits; autoApprove: boolean };
+  'turn.finished': TurnEnding;
+  /** For the event's agent, which reads it with its next request. */
+  message: Message;
+  /** For the user alone. */
+  notice: { text: string };
+  'model.requested': Record<string, never>;
+  'model.retrying': { attempt: number; delayMs: number; reason: string };
+  'model.replied': Reply & { ms: number; contextWindow: number | null };
+  /** The agent's conversation starts again from `text`. `summary` is the call that wrote it. */
+  'context.reset': { reason: 'compaction' | 'clear'; text: string; summary: Reply | null };
+  'step.started': { n: number; action: string; payload: Json; callId: string | null; readOnly: boolean };
+  'step.output': { n: number; blob: string; bytes: number };
+  'step.finished': StepResult;
+  'plan.proposed': { plan: Plan };
+  'plan.decided': { approved: boolean; by: 'user' | 'flag' };
+  'task.checked': { index: number; step: number | null; passed: boolean | null };
+  'question.asked': { step: number; questions: Question[] };
+  'question.answered': { step: number; answers: string[][] };
+  'todos.set': { todos: Todo[] };
+  'goal.set': Goal;
+  'goal.changed': { status: GoalStatus; reason?: string };
+  'monitor.started': { id: string; command: string; step: number };
+  'monitor.finished': { id: string; reason: string };
+  'workspace.copied': { manifest: string; files: number; leftOut: LeftOut[]; branch: string | null };
+  /** Measured changes. `steps` ran meanwhile: with none the changes are background, with several shared. */
+  'workspace.changed': { steps: number[]; changes: Change[] };
+  /** Changes that a read-only step made. They are put back and never join the checkpoint. */
+  'workspace.reverted': { steps: number[]; changes: Change[] };
+  'workspace.synced': { changes: Change[]; base: Change[]; conflicts: PathProblem[] };
+  /** The journal: what will be written to the project, and how the base moves with it. */
+  'apply.started': { undo: boolean; writes: Change[]; base: Change[]; branch: string | null };
+  'apply.finished': { rolledBack: boolean };
+}
+
+export type EventType = keyof EventData;
+
+export type TraceEvent = {
+  [Type in EventType]: {
+    seq: number;
+    parent: number | null;
+    version: number;
+    agent: string;
+    /** Milliseconds since 1970. */
+    at: number;
+    hash: string;
+    type: Type;
+    data: EventData[Type];
+  };
+}[EventType];
+
+export type EventOf<Type extends EventType> = Extract<TraceEvent, { type: Type }>;

@@ -1,0 +1,84 @@
+import type { Entry } from './files.ts';
+
+// Each HTTP/2 stream of the pipe carries one request and its answer, as frames. The answer's last
+// message is `done` or `error`; a stream that ends without one means that the guest is gone.
+
+export const WORKSPACE = '/workspace';
+export const SANDBOX_HOME = '/home/agent';
+export const GUEST_FOLDER = '/caisson';
+export const COMMAND_UID = 1000;
+
+export const PIPE_WINDOW_BYTES = 1024 * 1024;
+export const PIPE_SETTINGS = { initialWindowSize: PIPE_WINDOW_BYTES, maxFrameSize: 256 * 1024 };
+export const CONTENT_CHUNK_BYTES = 256 * 1024;
+export const LIST_CHUNK_ITEMS = 500;
+
+/** The step to credit with what a request changes. */
+export interface Attribution {
+  step: number;
+  /** Its leftover processes are ended, and its changes are looked for in full. */
+  readOnly: boolean;
+}
+
+export interface ExecRequest {
+  op: 'exec';
+  command: string;
+  /** Null for a command whose changes count as background, such as a monitor. */
+  attribution: Attribution | null;
+  /** Someone can type into it, so its stdin is the terminal. */
+  attended: boolean;
+  cols: number;
+  rows: number;
+}
+
+export type ExecControl = { type: 'input'; text: string } | { type: 'resize'; cols: number; rows: number } | { type: 'kill' };
+
+export interface PathState {
+  path: string;
+  after: Entry | null;
+}
+
+export type GuestRequest =
+  /** Answers `{populated}`: whether the workspace volume was ever filled to the end. */
+  | { op: 'hello' }
+  /** Stays open for the sandbox's life, and carries every `ChangeReport`. */
+  | { op: 'changes' }
+  /** Followed by `PathState[]` messages: what the host has checkpointed. */
+  | { op: 'adopt' }
+  /** Followed by `PathState` messages, each file's or link's bytes after its own. */
+  | { op: 'restore'; pruneFolders: string[] }
+  /** Marks the workspace as filled, scans it in full and watches it from then on. */
+  | { op: 'scan' }
+  /** Followed by `ExecControl` messages. Answers with output bytes. */
+  | ExecRequest
+  | { op: 'read'; path: string; maxBytes: number }
+  /** Followed by the bytes. With `ifHash`, fails unless the file still has that content. */
+  | { op: 'write'; path: string; mode: number | null; ifHash: string | null; attribution: Attribution | null }
+  | { op: 'list'; path: string }
+  /** Answers `{jobs}`: the processes that commands left running. */
+  | { op: 'jobs' };
+
+export type ChangeReport =
+  /** The bytes since the last message are this path's content. */
+  | ({ type: 'path' } & PathState)
+  /** Closes a batch of paths, changed while `steps` ran. An answer's `batch` names the last one sent before it. */
+  | { type: 'batch'; batch: number; steps: number[]; newFolders: string[] };
+
+export interface Measured {
+  batch: number;
+}
+
+export interface ExecResult extends Measured {
+  exitCode: number;
+  /** Processes of a read-only step that were still running at its end. */
+  endedJobs: number;
+  outOfMemory: boolean;
+}
+
+export interface FolderItem {
+  name: string;
+  kind: 'file' | 'folder' | 'link' | 'other';
+  size: number;
+}
+
+export type GuestAnswer = { type: 'done'; result: unknown } | { type: 'error'; code: string | null; message: string };

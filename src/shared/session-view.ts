@@ -1,0 +1,206 @@
+import type { ImageRef, Json } from './conversation.ts';
+import type {
+  AgentConfig,
+  EventOf,
+  Goal,
+  GoalStatus,
+  Mode,
+  Question,
+  StepStatus,
+  Todo,
+  TurnEnding,
+  TurnStatus,
+} from './events.ts';
+import { MAIN_AGENT } from './events.ts';
+import type { FileChange, LeftOut } from './files.ts';
+import { DEFAULT_LIMITS, type Limits } from './limits.ts';
+import type { PlanState } from './plan.ts';
+
+export interface Step {
+  n: number;
+  agent: string;
+  callId: string | null;
+  action: string;
+  payload: Json;
+  response: string;
+  image?: ImageRef;
+  readOnly: boolean;
+  startedAt: number;
+  outcome: {
+    status: StepStatus | 'running';
+    exitCode: number | null;
+    ms: number | null;
+    files: FileChange[];
+    /** What a read-only step changed, and Caisson put back. */
+    putBack: FileChange[];
+    /** Another step ran meanwhile, so `files` may be the work of either. */
+    shared: boolean;
+    outputBytes: number;
+  };
+}
+
+export interface Spend {
+  tokens: number;
+  /** US dollars, of the calls with a known price. */
+  cost: number;
+  /** Some call had no known price, so `cost` is a lower bound. */
+  unpriced: boolean;
+}
+
+export interface AgentView {
+  id: string;
+  parent: string | null;
+  task: string | null;
+  config: AgentConfig | null;
+  /** Null while a sub-agent works, and always for the main agent, whose turns end instead. */
+  ending: TurnEnding | null;
+  spend: Spend;
+  /** The size of its last request and reply. */
+  contextTokens: number;
+  contextWindow: number | null;
+  lastReply: string;
+  /** Messages that it has not been sent yet. */
+  unread: number;
+}
+
+export interface Turn {
+  text: string;
+  mode: Mode;
+  autoApprove: boolean;
+  limits: Limits;
+  steps: number;
+  spend: Spend;
+  /** Working time before `runningSince`. Waiting for a person does not count. */
+  activeMs: number;
+  runningSince: number | null;
+  ending: TurnEnding | null;
+}
+
+export interface GoalView extends Goal {
+  status: GoalStatus;
+  reason: string | null;
+  usedTokens: number;
+}
+
+/** The events that have a row of their own in a session's timeline. */
+export type TimelineEvent = EventOf<
+  | 'turn.started'
+  | 'turn.resumed'
+  | 'turn.finished'
+  | 'message'
+  | 'notice'
+  | 'model.replied'
+  | 'model.retrying'
+  | 'context.reset'
+  | 'step.started'
+  | 'plan.proposed'
+  | 'plan.decided'
+  | 'agent.started'
+  | 'agent.finished'
+  | 'goal.set'
+  | 'goal.changed'
+  | 'workspace.changed'
+  | 'workspace.synced'
+  | 'apply.started'
+>;
+
+/** A session as its trace tells it. `projectEvent` keeps it current, in place; a changed step is a new object. */
+export interface SessionView {
+  seq: number;
+  project: string;
+  demo: boolean;
+  title: string;
+  /** The allowance of each new turn. */
+  limits: Limits;
+  include: string[];
+  turn: Turn | null;
+  agents: Map<string, AgentView>;
+  /** Step `n` is at index `n - 1`. */
+  steps: Step[];
+  timeline: TimelineEvent[];
+  plan: PlanState | null;
+  /** The checks of the last plan approved in this turn. */
+  approvedChecks: string[];
+  /** True until a plan is approved: in Agent Mode, and in any mode once one is proposed. */
+  readOnly: boolean;
+  question: { step: number; questions: Question[] } | null;
+  todos: Todo[];
+  goal: GoalView | null;
+  /** The running monitors, by id. */
+  monitors: Map<string, { agent: string; command: string }>;
+  spend: Spend;
+  lastInstruction: string;
+  leftOut: LeftOut[];
+  /** The last event that changed what a review shows. */
+  filesSeq: number;
+  /** The last event that changed a workspace file other than git's own. */
+  changedSeq: number;
+}
+
+export const noSpend = (): Spend => ({ tokens: 0, cost: 0, unpriced: false });
+
+export const emptyView = (): SessionView => ({
+  seq: 0,
+  project: '',
+  demo: false,
+  title: '',
+  limits: DEFAULT_LIMITS,
+  include: [],
+  turn: null,
+  agents: new Map(),
+  steps: [],
+  timeline: [],
+  plan: null,
+  approvedChecks: [],
+  readOnly: false,
+  question: null,
+  todos: [],
+  goal: null,
+  monitors: new Map(),
+  spend: noSpend(),
+  lastInstruction: '',
+  leftOut: [],
+  filesSeq: 0,
+  changedSeq: 0,
+});
+
+export function agentOf(view: SessionView, id: string = MAIN_AGENT): AgentView {
+  let agent = view.agents.get(id);
+  if (!agent) {
+    agent = {
+      id,
+      parent: null,
+      task: null,
+      config: null,
+      ending: null,
+      spend: noSpend(),
+      contextTokens: 0,
+      contextWindow: null,
+      lastReply: '',
+      unread: 0,
+    };
+    view.agents.set(id, agent);
+  }
+  return agent;
+}
+
+/** `waiting`: for a decision on a plan, or an answer to a question. */
+export type SessionState = 'new' | 'running' | 'waiting' | TurnStatus;
+
+export const awaitsApproval = (view: SessionView): boolean => view.plan?.status === 'proposed';
+
+export function stateOf(view: SessionView): SessionState {
+  if (!view.turn) return 'new';
+  if (view.turn.ending) return view.turn.ending.status;
+  return view.question || awaitsApproval(view) ? 'waiting' : 'running';
+}
+
+export const usedBy = (turn: Turn, now: number): Limits => ({
+  steps: turn.steps,
+  tokens: turn.spend.tokens,
+  minutes: (turn.activeMs + now - (turn.runningSince ?? now)) / 60_000,
+  cost: turn.spend.cost,
+});
+
+export const runningChildren = (view: SessionView, parent: string): AgentView[] =>
+  [...view.agents.values()].filter((agent) => agent.parent === parent && !agent.ending);
