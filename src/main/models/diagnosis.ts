@@ -53,6 +53,8 @@ export function diagnose(failure: ProviderFailure, endpoint: Endpoint): Diagnosi
   if (status === 403) return verdict('usage', 'Check that the key may use this model, or choose another.');
   if (status === 404)
     return verdict('usage', `Check the model's name, and that ${url} is the API's address.`);
+  if (status === 200)
+    return verdict('usage', `Set ${provider.urlVariable} to an API that streams its replies.`);
   if (status !== undefined && status < 400) {
     return verdict('usage', `Redirects are not followed. Set ${provider.urlVariable} to the final address.`);
   }

@@ -62,15 +62,19 @@ async function* eventsOf(
   const connection = new AbortController();
   const watchdog = setTimeout(() => connection.abort(), stallMs);
   try {
-    const { stream } = await model.doStream({
-      ...call,
-      abortSignal: AbortSignal.any([signal, connection.signal]),
-    });
+    const abortSignal = AbortSignal.any([signal, connection.signal]);
+    const { stream, response } = await model.doStream({ ...call, abortSignal });
+    // Some servers label a real stream wrongly, so the label counts only when no event follows.
+    let isDocument = /html|json/.test(response?.headers?.['content-type'] ?? '');
     for await (const event of stream) {
+      signal.throwIfAborted();
       watchdog.refresh();
+      if (isDocument && (event.type === 'error' || event.type === 'finish')) break;
       if (event.type === 'error') throw failureOf(event.error);
+      isDocument &&= event.type === 'stream-start';
       yield event;
     }
+    if (isDocument) throw new ProviderFailure('a document came in place of a stream', { status: 200 });
   } catch (error) {
     throw connection.signal.aborted
       ? new ProviderFailure(`nothing arrived for ${stallMs / 1000} s`)

@@ -13,7 +13,7 @@ import { promptFor } from './prompt.ts';
 import { backOff, MAX_RETRY_AFTER_MS, OWN_SERVER_STALL_FACTOR, type Timing } from './retry.ts';
 import { streamOnce, type Streamed } from './stream.ts';
 
-interface Parts {
+interface Wiring {
   id: string;
   endpoint: Endpoint;
   dialect: Dialect;
@@ -23,20 +23,20 @@ interface Parts {
 
 export class StreamingModel implements Model {
   readonly id: string;
-  readonly #parts: Parts;
+  readonly #wiring: Wiring;
   readonly #concessions = new Concessions();
 
-  constructor(parts: Parts) {
-    this.id = parts.id;
-    this.#parts = parts;
+  constructor(wiring: Wiring) {
+    this.id = wiring.id;
+    this.#wiring = wiring;
   }
 
   contextWindow(): Promise<number | null> {
-    return this.#parts.facts.window();
+    return this.#wiring.facts.window();
   }
 
   async reply(request: ModelRequest, hooks: ReplyHooks): Promise<Reply> {
-    const { dialect, facts } = this.#parts;
+    const { dialect, facts } = this.#wiring;
     const images = imagesIn(request.messages);
     if (images.length > 0 && !(await facts.mayTakeImages())) this.#concessions.withhold(images);
     const streamed = await this.#stream(request, hooks);
@@ -53,7 +53,7 @@ export class StreamingModel implements Model {
   }
 
   async #stream(request: ModelRequest, hooks: ReplyHooks): Promise<Streamed> {
-    const { dialect, endpoint, timing } = this.#parts;
+    const { dialect, endpoint, timing } = this.#wiring;
     const stallMs = timing.stallMs * (endpoint.provider.kind === 'hosted' ? 1 : OWN_SERVER_STALL_FACTOR);
     for (let attempt = 1; ; attempt++) {
       hooks.signal.throwIfAborted();
@@ -62,7 +62,7 @@ export class StreamingModel implements Model {
       } catch (error) {
         hooks.signal.throwIfAborted();
         if (!(error instanceof ProviderFailure)) throw error;
-        const retry = this.#retryAfter(error, attempt, request);
+        const retry = this.#planRetry(error, attempt, request);
         hooks.onRetry(retry);
         await timing.sleep(retry.delayMs, hooks.signal).finally(() => hooks.signal.throwIfAborted());
       }
@@ -70,8 +70,8 @@ export class StreamingModel implements Model {
   }
 
   /** Throws when another attempt cannot help. */
-  #retryAfter(failure: ProviderFailure, attempt: number, request: ModelRequest): Retry {
-    const { reason, attempts, problem } = diagnose(failure, this.#parts.endpoint);
+  #planRetry(failure: ProviderFailure, attempt: number, request: ModelRequest): Retry {
+    const { reason, attempts, problem } = diagnose(failure, this.#wiring.endpoint);
     if (problem instanceof ContextOverflow) throw problem;
     // llama.cpp and Ollama refuse with 500, and OpenRouter with 404.
     const refused = [400, 404, 422, 500].includes(failure.evidence.status ?? 0);
@@ -88,7 +88,7 @@ export class StreamingModel implements Model {
   }
 
   #call(request: ModelRequest): LanguageModelV4CallOptions {
-    const { dialect } = this.#parts;
+    const { dialect } = this.#wiring;
     const { tools, thinking } = request;
     const call: LanguageModelV4CallOptions = {
       prompt: promptFor(request, { id: this.id, dialect, concessions: this.#concessions }),
