@@ -3,7 +3,8 @@ import type { AssistantMessage } from './exchanges.ts';
 
 const ABOUT_IMAGES = /\bimages?\b|image_url|multi-?modal|\bvision\b/i;
 const ABOUT_TURNS = /must alternate|unexpected role|successive user/i;
-const ABOUT_SIGNATURES = /(invalid|corrupt).{0,20}signature|signature is not valid|encrypted.content/i;
+const ABOUT_SIGNATURES =
+  /(invalid|corrupt).{0,20}signature|signature is not valid|encrypted.content|thinking.{0,80}cannot be modified/i;
 
 export const imagesIn = (messages: ChatMessage[]): ImageRef[] =>
   messages.flatMap((message) => (message.role === 'tool' && message.image ? [message.image] : []));

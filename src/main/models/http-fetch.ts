@@ -7,7 +7,10 @@ import type { IncomingMessage } from 'node:http';
 export async function httpFetch(target: string | URL | Request, init: RequestInit = {}): Promise<Response> {
   const { method, body, signal } = init;
   const url = new URL(target instanceof Request ? target.url : target);
-  const { request } = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
+  const { request } =
+    url.protocol === 'https:'
+      ? process.getBuiltinModule('node:https')
+      : process.getBuiltinModule('node:http');
   const headers = Object.fromEntries(new Headers(init.headers));
   signal?.throwIfAborted();
   const response = await new Promise<IncomingMessage>((resolve, reject) => {

@@ -89,7 +89,8 @@ const isBlockEvent = (event: LanguageModelV4StreamPart): event is BlockEvent =>
   /^(text|reasoning)-(start|delta|end)$/.test(event.type);
 
 /** The same value before and after the trace has stored it. */
-const asJson = (metadata: SharedV4ProviderMetadata): PartMetadata => JSON.parse(JSON.stringify(metadata));
+const asJson = (metadata: SharedV4ProviderMetadata): PartMetadata =>
+  JSON.parse(JSON.stringify(metadata)) as PartMetadata;
 
 class Parts {
   readonly all: ReplyPart[] = [];

@@ -13,6 +13,7 @@ import {
   PICTURE,
   pictured,
   result,
+  streamOf,
   talkTo,
   user,
 } from './harness.ts';
@@ -196,11 +197,6 @@ test("an error in the caller's own hook is not taken for the provider's", async 
 });
 
 describe('overflow', () => {
-  const inStream = (data: object): Turn => ({
-    status: 200,
-    headers: { 'content-type': 'text/event-stream' },
-    body: `data: ${JSON.stringify(data)}\n\n`,
-  });
   const llamaCpp = {
     message: 'the request exceeds the available context size, try increasing it',
     n_ctx: 4096,
@@ -213,7 +209,7 @@ describe('overflow', () => {
     [
       'llama.cpp, mid-stream',
       compatible,
-      inStream({ error: { code: 500, message: 'Context size has been exceeded.' } }),
+      streamOf({ error: { code: 500, message: 'Context size has been exceeded.' } }),
       null,
     ],
     [
@@ -226,7 +222,7 @@ describe('overflow', () => {
     [
       'LM Studio, mid-stream',
       compatible,
-      inStream({ error: `${lmStudio} (n_keep: 9000 >= n_ctx: 4096)` }),
+      streamOf({ error: `${lmStudio} (n_keep: 9000 >= n_ctx: 4096)` }),
       4096,
     ],
     [
@@ -248,7 +244,7 @@ describe('overflow', () => {
       { status: 400, message: 'input length and `max_tokens` exceed context limit: 190000 + 64000 > 200000' },
       200_000,
     ],
-    ['OpenAI, mid-stream', openai, inStream({ type: 'error', sequence_number: 1, error: openAi }), null],
+    ['OpenAI, mid-stream', openai, streamOf({ type: 'error', sequence_number: 1, error: openAi }), null],
   ])('%s', async (_, name, turn, window) => {
     const { ask } = await talkTo(name, [turn]);
     const error: unknown = await ask().catch((thrown: unknown) => thrown);

@@ -118,3 +118,10 @@ export async function closedAddress(): Promise<string> {
   await server.close();
   return server.url;
 }
+
+/** A turn of exactly these events. */
+export const streamOf = (...events: object[]): Turn => ({
+  status: 200,
+  headers: { 'content-type': 'text/event-stream' },
+  body: events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''),
+});

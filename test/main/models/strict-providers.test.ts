@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { assert, describe, expect, test } from 'vitest';
 import { keyFor, STRICT_MODELS } from '../../support/strict-providers/index.ts';
 import { answered, LS, talkTo, user } from './harness.ts';
 
@@ -62,7 +62,9 @@ const DAMAGE: Record<keyof typeof STRICT_MODELS, Damage[]> = {
 async function acceptedRequest(name: string) {
   const { ask, server } = await talkTo(name, [{ reasoning: 'Thought', calls: [LS] }]);
   await ask([user('Hello'), ...answered(await ask())]);
-  const { provider = '', path = '', raw = '' } = server.requests[1] ?? {};
+  const [, request] = server.requests;
+  assert(request);
+  const { provider, path, raw } = request;
   async function post(body: string, key = keyFor(provider)) {
     const headers = { authorization: `Bearer ${key}`, 'x-api-key': key, 'x-goog-api-key': key };
     const response = await fetch(server.url + path, { method: 'POST', headers, body });

@@ -12,6 +12,7 @@ import {
   pictured,
   result,
   setUp,
+  streamOf,
   talkTo,
   user,
 } from './harness.ts';
@@ -216,6 +217,30 @@ test.each([anthropic, openai, openrouter, compatible])(
     expect(callsOf((await ask()).parts)).toMatchObject([{ input: '{oops' }]);
   },
 );
+
+test("Anthropic's redacted thinking goes back as it came, and cache writes are counted", async () => {
+  const redacted = { type: 'redacted_thinking', data: 'opaque' };
+  const usage = { input_tokens: 5, cache_creation_input_tokens: 900, cache_read_input_tokens: 95 };
+  const turn = streamOf(
+    { type: 'message_start', message: { usage } },
+    { type: 'content_block_start', index: 0, content_block: redacted },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'content_block_start', index: 1, content_block: { type: 'tool_use', id: 'a', name: 'bash' } },
+    { type: 'content_block_stop', index: 1 },
+    { type: 'message_delta', delta: { stop_reason: 'tool_use' }, usage: { output_tokens: 7 } },
+    { type: 'message_stop' },
+  );
+  const { ask, server } = await talkTo(anthropic, [turn]);
+  const reply = await ask();
+  await ask([user('Hello'), ...answered(reply)]);
+  expect(reply.usage).toEqual({ input: 1000, cacheRead: 95, cacheWrite: 900, output: 7 });
+  expect(server.requests[1]?.raw).toContain(JSON.stringify(redacted));
+});
+
+test('a prompt that Google blocks is refused, not retried', async () => {
+  const { ask } = await talkTo(google, [streamOf({ promptFeedback: { blockReason: 'PROHIBITED_CONTENT' } })]);
+  expect(await ask()).toMatchObject({ finish: 'refused', parts: [] });
+});
 
 describe('prompt caching', () => {
   test.each([anthropic, openrouter])(

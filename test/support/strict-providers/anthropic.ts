@@ -19,6 +19,7 @@ const block = z.discriminatedUnion('type', [
   text,
   image,
   z.strictObject({ type: z.literal('thinking'), thinking: z.string(), signature: z.string() }),
+  z.strictObject({ type: z.literal('redacted_thinking'), data: z.string() }),
   z.object({ type: z.literal('tool_use'), id, name, input: z.record(z.string(), z.unknown()) }),
   z.object({
     type: z.literal('tool_result'),

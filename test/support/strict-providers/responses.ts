@@ -73,9 +73,9 @@ function check(body: unknown, model: string): void {
 }
 
 function events({ model, serial, reasoning, text, calls, finish, usage }: Answer): object[] {
-  const items: { added: { id: string }; steps: object[]; done: object }[] = [];
+  const items: { id: string; added: object; steps: object[]; done: object }[] = [];
   const add = (type: string, id: string, start: object, steps: object[], done: object) =>
-    items.push({ added: { id, ...{ type, ...start } }, steps, done });
+    items.push({ id, added: { type, id, ...start }, steps, done });
   const deltas = (type: string, whole: string) => halves(whole).map((delta) => ({ type, delta }));
 
   if (reasoning !== undefined) {
@@ -106,9 +106,9 @@ function events({ model, serial, reasoning, text, calls, finish, usage }: Answer
   };
   return [
     { type: 'response.created', response: { id: `resp_${serial}`, created_at: 1, model } },
-    ...items.flatMap(({ added, steps, done }, output_index) => [
+    ...items.flatMap(({ id, added, steps, done }, output_index) => [
       { type: 'response.output_item.added', output_index, item: added },
-      ...steps.map((step) => ({ ...step, output_index, item_id: added.id })),
+      ...steps.map((step) => ({ ...step, output_index, item_id: id })),
       { type: 'response.output_item.done', output_index, item: { ...added, ...done } },
     ]),
     {

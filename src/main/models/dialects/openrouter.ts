@@ -19,7 +19,8 @@ export const connect: Connect = (endpoint, modelId) => {
     name: 'openrouter',
     headers: { 'x-title': 'Caisson' },
     metadataExtractor: reasoningDetailsExtractor,
-    transformRequestBody: (body) => (needsBreakpoints ? { ...body, messages: cached(body.messages) } : body),
+    transformRequestBody: (body) =>
+      needsBreakpoints ? { ...body, messages: cached(body.messages as WireMessage[]) } : body,
   });
   return {
     ...chat,
