@@ -4,13 +4,17 @@ import { toolRoleOf } from '../frontmatter/keys.ts';
 import { isEmptyValue, isMapValue, listText } from '../frontmatter/parse.ts';
 import type { Field } from '../frontmatter/values.ts';
 import { squash } from '../spelling.ts';
-import { deniedBy, grantedBy, toolNamed } from './tool-names.ts';
+import { deniedBy, grantedBy, toolNamed, withoutScopes } from './tool-names.ts';
 
 export type Limits = Pick<AgentDefinition, 'tools' | 'disallowedTools'>;
 
 const CHANGING_TOOLS: ToolName[] = ['write', 'edit', 'bash', 'python'];
 const ON = /^(?:true|yes|on)$/i;
 const OFF = /^(?:false|no|off)$/i;
+const READ_ONLY_KEYS = new Map([
+  ['readonly', /^(?:true|yes|on)\b/i],
+  ['permissionmode', /^plan\b/i],
+]);
 
 const says = (value: unknown, word: RegExp) => typeof value === 'string' && word.test(value.trim());
 const denying = (disallowedTools: ToolName[]): Limits => ({ tools: null, disallowedTools });
@@ -26,7 +30,7 @@ export function limitsOf(field: Field, warn: Warn): Limits | null {
       ? readAllowed(field, warn)
       : denying(deniedBy(listText(field.read(), field), warn));
   }
-  if (!asksForReadOnly(field)) return null;
+  if (!READ_ONLY_KEYS.has(squash(field.key)) || !asksForReadOnly(field.key, field.read())) return null;
   warn(`"${field.key}" asks for a read-only agent, so these are denied: ${CHANGING_TOOLS.join(', ')}`);
   return denying(CHANGING_TOOLS);
 }
@@ -40,10 +44,10 @@ export function combineLimits(limits: Limits[]): Limits {
   };
 }
 
-function asksForReadOnly(field: Field): boolean {
-  const key = squash(field.key);
-  if (key === 'readonly') return !says(field.read(), OFF);
-  return key === 'permissionmode' && says(field.read(), /^plan$/i);
+/** Cursor's `readonly` and Claude Code's `permissionMode`. */
+export function asksForReadOnly(key: string, value: unknown): boolean {
+  const pattern = READ_ONLY_KEYS.get(squash(key));
+  return pattern !== undefined && says(value, pattern);
 }
 
 function readAllowed(field: Field, warn: Warn): Limits {
@@ -55,8 +59,10 @@ function readAllowed(field: Field, warn: Warn): Limits {
 }
 
 /** OpenCode's map of names to booleans. One that only switches tools off leaves the rest on. */
-function readSwitches(switches: Record<string, unknown>, { key, line }: Field, warn: Warn): Limits {
+function readSwitches(switches: Record<string, unknown>, field: Field, warn: Warn): Limits {
+  const { key, line } = field;
   const names = Object.keys(switches);
+  refuseJoinedRules(switches, field);
   const on = names.filter((name) => says(switches[name], ON));
   const off = names.filter((name) => says(switches[name], OFF));
   if (on.length + off.length < names.length)
@@ -72,6 +78,7 @@ function readSwitches(switches: Record<string, unknown>, { key, line }: Field, w
 function readPermissions(field: Field, warn: Warn): Limits {
   const value = field.read();
   const rules = isMapValue(value) ? value : { '*': value };
+  refuseJoinedRules(rules, field);
   const denied = Object.entries(rules).flatMap(([name, rule]) => {
     if (name.toLowerCase() === 'allow' || allows(rule)) return [];
     if (/^(?:deny|ask)$/i.test(name)) return deniedBy(listText(rule, field), warn);
@@ -90,3 +97,11 @@ const allows = (rule: unknown): boolean =>
 
 /** OpenCode's `edit` permission covers every change to a file. */
 const governedBy = (tools: ToolName[]): ToolName[] => (tools.includes('edit') ? [...tools, 'write'] : tools);
+
+/** `edit: deny bash:deny` is valid YAML for one rule, and the second would be lost. */
+function refuseJoinedRules(rules: Record<string, unknown>, { key, line }: Field): void {
+  const isJoined = (text: unknown) => typeof text === 'string' && withoutScopes(text).includes(':');
+  if (Object.entries(rules).flat().some(isJoined)) {
+    throw new Fault(`write each rule under "${key}" as "name: value" on a line of its own`, line);
+  }
+}

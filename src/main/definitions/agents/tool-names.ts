@@ -32,7 +32,7 @@ const SPELLINGS = new Map([
 ]);
 
 const EVERYTHING = /^(?:\*|all|all tools)$/i;
-const NEGATION = /\b(?:except|excluding|but|without|minus|no|not|never)\s/i;
+const NEGATION = /\b(?:except|excluding|but|without|minus|no|not|never)\s|!|(?:^|[\s,'"])-[a-z]/i;
 const SCOPE = /\([^()]*\)/g;
 /** A run between separators, where those inside a scope such as `Task(a, b)` do not count. */
 const ITEM = /(?:\([^()]*\)|[^,;\n])+/g;
@@ -40,12 +40,14 @@ const WORD = /(?:\([^()]*\)|\S)+/g;
 
 export const toolNamed = (name: string): ToolName | undefined => SPELLINGS.get(squash(name));
 
+export const withoutScopes = (text: string): string => text.replaceAll(SCOPE, ' ');
+
 const itemsOf = (list: string): string[] =>
   (list.match(ITEM) ?? []).map((item) => item.replaceAll(/["'`“”‘’[\]]/g, '').trim()).filter(Boolean);
 
 /** Grants only what is named exactly. */
 export function grantedBy(list: string, line: number, warn: Warn): ToolName[] {
-  const unscoped = list.replaceAll(SCOPE, '');
+  const unscoped = withoutScopes(list);
   if (/[()]/.test(unscoped)) throw new Fault('the list of tools has an unmatched or nested bracket', line);
   if (NEGATION.test(unscoped)) {
     throw new Fault('list only the tools to allow here, and the others under "disallowed_tools"', line);
@@ -65,7 +67,7 @@ export function grantedBy(list: string, line: number, warn: Warn): ToolName[] {
 /** `Read Grep` is two tools, but `read access only` is prose. */
 function splitOnSpaces(item: string): string[] {
   const words = item.match(WORD) ?? [];
-  const isName = (word: string) => toolNamed(word.replaceAll(SCOPE, '')) || /^(?:mcp__|Web[A-Z])/.test(word);
+  const isName = (word: string) => toolNamed(withoutScopes(word)) || /^(?:mcp__|Web[A-Z])/.test(word);
   return words.every(isName) ? words : [item];
 }
 
@@ -75,7 +77,7 @@ export function deniedBy(list: string, warn: Warn): ToolName[] {
     if (EVERYTHING.test(item)) return TOOL_NAMES;
     const exact = toolNamed(item);
     if (exact) return [exact];
-    const unscoped = item.replaceAll(SCOPE, ' ');
+    const unscoped = withoutScopes(item);
     const tools = [unscoped, ...(unscoped.match(/\w+\*?/g) ?? [])].flatMap(toolsResembling);
     if (tools.length > 0) warn(`${item} is taken to deny all use of ${[...new Set(tools)].join(', ')}`);
     else if (item.toLowerCase() !== 'none') warn(`${item} denies nothing: there is no such tool`);

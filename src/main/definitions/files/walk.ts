@@ -1,5 +1,5 @@
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { DefinitionError } from '../../../shared/definitions.ts';
 import { errorIn, Fault } from '../fault.ts';
 import type { SearchFolder } from './boundary.ts';
@@ -18,20 +18,23 @@ export const MAX_ENTRIES = 2000;
 
 const isSkipped = (name: string) => name.startsWith('.') || name === 'node_modules' || name === '__pycache__';
 
-/** Lists a tree without its dotfiles. Of a folder that holds a marker file, only that file is listed. */
+/** Lists a tree without its dotfiles. Of a subfolder that holds a marker file, only that file is listed. */
 export async function walk(
   { path: root, boundary }: SearchFolder,
   isMarker: (name: string) => boolean = () => false,
 ): Promise<Listing> {
   const listing: Listing = { files: [], refused: [], unlisted: [] };
   const queue = mayExist(root) ? [root] : [];
-  const entered = new Set<string>();
+  const realPaths = new Map<string, string>();
+  const isAbove = (path: string, real: string): boolean =>
+    path !== root && (realPaths.get(dirname(path)) === real || isAbove(dirname(path), real));
 
   async function enter(path: string, real: string): Promise<void> {
-    if (entered.has(real)) return;
-    entered.add(real);
+    // A link back up the tree would never end.
+    if (isAbove(path, real)) return;
+    realPaths.set(path, real);
     const names = (await readdir(real)).filter((name) => !isSkipped(name)).toSorted();
-    const marker = names.find(isMarker);
+    const marker = path === root ? undefined : names.find(isMarker);
     const children = marker === undefined ? names : [marker];
     if (queue.length + children.length > MAX_ENTRIES) {
       throw new Fault(`takes ${root} past the limit of ${MAX_ENTRIES} files and folders`);

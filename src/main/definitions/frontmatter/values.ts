@@ -45,7 +45,8 @@ export function readFields(entries: Entry[]): Field[] {
 function check(entry: Entry): { yaml: string; isMended: boolean; fault?: Fault } {
   const yaml = `${entry.rest}\n${joinLines(entry.more)}`;
   const document = parse(`key:${yaml}`);
-  const [error] = document.errors;
+  // An unknown tag is only a warning to YAML, yet `!Bash` would vanish from the value.
+  const [error] = [...document.errors, ...document.warnings];
   const isProse = squash(entry.key) === 'description';
   if (!error && (!isProse || isScalar(document.get('key', true)))) return { yaml, isMended: false };
 
