@@ -1,0 +1,35 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ScriptFailure, say } from '../support/failure.ts';
+import { CACHE } from '../support/paths.ts';
+import { findProgram } from '../support/programs.ts';
+import { run, TO_STDERR } from '../support/run.ts';
+
+/** The `bin` folder of a conda-forge environment at `prefix`. `otherwise` is the way to do without it. */
+export async function ensureEnvironment(
+  prefix: string,
+  packages: string[],
+  otherwise: string,
+): Promise<string> {
+  const complete = join(prefix, '.complete');
+  if (!existsSync(complete)) {
+    const micromamba = findProgram('micromamba');
+    if (!micromamba) throw new ScriptFailure(`Install micromamba, or ${otherwise}.`, 2);
+    say(`Installing ${packages.join(' ')}.`);
+    rmSync(prefix, { recursive: true, force: true });
+    const create = ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge'];
+    await run(micromamba, [...create, ...packages], TO_STDERR);
+    writeFileSync(complete, '');
+  }
+  return join(prefix, 'bin');
+}
+
+// Older builds parse tool calls only in the formats that they know, and SmolLM2's is not one.
+const LLAMA_CPP = 'llama.cpp>=9222';
+
+export async function ensureLlamaProgram(name: string): Promise<string> {
+  return (
+    findProgram(name) ??
+    join(await ensureEnvironment(join(CACHE, 'llama'), [LLAMA_CPP], `put ${name} on PATH`), name)
+  );
+}

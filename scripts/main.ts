@@ -1,0 +1,37 @@
+import { delimiter, dirname } from 'node:path';
+import { buildBundles } from './setup/bundles.ts';
+import { ensurePackages } from './setup/packages.ts';
+import { ScriptFailure, say } from './support/failure.ts';
+import { ROOT } from './support/paths.ts';
+import { formatCheckTask, formatTask, lintTask, typecheckTask } from './tasks/checks.ts';
+import { engineTask } from './tasks/engine.ts';
+import { startTask } from './tasks/start.ts';
+import { liveTestTask, testTask } from './tasks/test.ts';
+
+const TASKS: Record<string, (args: string[]) => Promise<void>> = {
+  start: startTask,
+  build: buildBundles,
+  engine: engineTask,
+  test: testTask,
+  'test:live': liveTestTask,
+  lint: lintTask,
+  format: formatTask,
+  'format:check': formatCheckTask,
+  typecheck: typecheckTask,
+};
+
+process.chdir(ROOT);
+// Every child that asks for `node` must get this one, not an older one further down.
+process.env.PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
+
+const [name = '', ...args] = process.argv.slice(2);
+try {
+  const task = TASKS[name];
+  if (!task) throw new ScriptFailure(`Name one of these tasks: ${Object.keys(TASKS).join(', ')}`, 2);
+  await ensurePackages();
+  await task(args);
+} catch (error) {
+  if (!(error instanceof ScriptFailure)) throw error;
+  if (!error.interrupted) say(error.message);
+  process.exitCode = error.exitCode;
+}

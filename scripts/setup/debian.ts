@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { failureOf, ScriptFailure, say } from '../support/failure.ts';
+import { findProgram, isRoot } from '../support/programs.ts';
+import { run, TO_STDERR } from '../support/run.ts';
+
+export const isDebian = (): boolean => existsSync('/etc/debian_version');
+
+export const canInstall = (): boolean => isRoot() && isDebian();
+
+/** The path of `program`, after installing its Debian package if need be. */
+export async function ensureDebianProgram(program: string, packageName = program): Promise<string> {
+  const present = findProgram(program);
+  if (present) return present;
+  if (!canInstall())
+    throw new ScriptFailure(`${program} is missing. Run: sudo apt-get install ${packageName}`);
+
+  say(`Installing ${packageName}.`);
+  const options = { ...TO_STDERR, env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  const apt = ['-qq', '-o', 'DPkg::Lock::Timeout=120', '-o', 'Dpkg::Use-Pty=0'];
+  // One dead third-party source fails the update, yet Debian's own lists are fetched all the same.
+  const updateFailure = await failureOf(run('apt-get', [...apt, 'update'], options));
+  if (updateFailure) say(`${updateFailure} Going on with the lists at hand.`);
+  await run('apt-get', [...apt, 'install', '-y', packageName], options);
+
+  const installed = findProgram(program);
+  if (!installed) throw new ScriptFailure(`The package ${packageName} did not bring ${program}.`);
+  return installed;
+}

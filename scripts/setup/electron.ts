@@ -1,0 +1,50 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { failureOf, say } from '../support/failure.ts';
+import { ROOT } from '../support/paths.ts';
+import { isRoot } from '../support/programs.ts';
+import { run, runNode, toolScript } from '../support/run.ts';
+
+const PACKAGE = join(ROOT, 'node_modules/electron');
+// Inside the package, so that a new install of it gets a new try.
+const DOWNLOAD_FAILED = join(PACKAGE, '.download-failed');
+const DOWNLOAD_LIMIT_MS = 180_000;
+const PROBE_LIMIT_MS = 20_000;
+
+export type Desktop = { open: (args: string[]) => Promise<void> } | { obstacle: string };
+
+const hasDisplay = (): boolean =>
+  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+// Importing `electron` would give the same path, but downloads with no time limit.
+function installedBinary(): string | undefined {
+  const pathFile = join(PACKAGE, 'path.txt');
+  if (!existsSync(pathFile)) return undefined;
+  const binary = join(PACKAGE, 'dist', readFileSync(pathFile, 'utf8'));
+  return existsSync(binary) ? binary : undefined;
+}
+
+async function downloadOnce(): Promise<string | undefined> {
+  if (existsSync(DOWNLOAD_FAILED)) return undefined;
+  say('Downloading Electron.');
+  const installer = toolScript('electron', 'install-electron');
+  const failure = await failureOf(runNode([installer], { stdio: 'ignore', timeout: DOWNLOAD_LIMIT_MS }));
+  if (failure) writeFileSync(DOWNLOAD_FAILED, failure);
+  return installedBinary();
+}
+
+export async function findDesktop(): Promise<Desktop> {
+  if (!hasDisplay()) return { obstacle: 'There is no display.' };
+  const binary = installedBinary() ?? (await downloadOnce());
+  if (!binary) return { obstacle: 'Electron could not be downloaded (to try again: npx install-electron).' };
+
+  // Chromium refuses to start as root with its sandbox on.
+  const flags = isRoot() ? ['--no-sandbox'] : [];
+  // Editors built on Electron leave ELECTRON_RUN_AS_NODE set in their terminals.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined, NODE_OPTIONS: undefined };
+  const failure = await failureOf(
+    run(binary, [...flags, '--version'], { env, stdio: ['ignore', 'ignore', 2], timeout: PROBE_LIMIT_MS }),
+  );
+  if (failure) return { obstacle: `Electron does not start here: ${failure}` };
+  return { open: (args) => run(binary, [...flags, ROOT, ...args], { env }) };
+}

@@ -1,0 +1,34 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { say } from '../support/failure.ts';
+import { ROOT } from '../support/paths.ts';
+import { run, runNode, TO_STDERR } from '../support/run.ts';
+
+type LockedPackages = Record<string, { version?: string; optional?: boolean }>;
+
+const readLock = (path: string): LockedPackages =>
+  (JSON.parse(readFileSync(path, 'utf8')) as { packages: LockedPackages }).packages;
+
+/** Compares with npm's own record of node_modules, so that a plain `npm install` counts as up to date. */
+export function packagesMatchLockfile(root: string): boolean {
+  const record = join(root, 'node_modules/.package-lock.json');
+  if (!existsSync(record)) return false;
+  const installed = readLock(record);
+  return Object.entries(readLock(join(root, 'package-lock.json'))).every(([path, wanted]) => {
+    if (path === '') return true;
+    const found = installed[path];
+    // Optional packages for other platforms are locked but never installed.
+    return found ? found.version === wanted.version : wanted.optional === true;
+  });
+}
+
+export async function ensurePackages(): Promise<void> {
+  if (packagesMatchLockfile(ROOT)) return;
+  say('Installing npm packages.');
+  // `npm run -s` hands its silence down, which would hide why an install failed.
+  const args = ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
+  const npm = process.env.npm_execpath;
+  await (npm?.endsWith('npm-cli.js')
+    ? runNode([npm, ...args], TO_STDERR)
+    : run('npm', args, { ...TO_STDERR, shell: process.platform === 'win32' }));
+}

@@ -1,0 +1,27 @@
+import { ensureLlamaProgram } from '../live/conda.ts';
+import { ensureLiveModel } from '../live/model.ts';
+import { ensureBundles } from '../setup/bundles.ts';
+import { ensureChromium } from '../setup/chromium.ts';
+import { ensureSandbox } from '../setup/engine.ts';
+import { runNode, toolScript } from '../support/run.ts';
+
+export async function testTask(vitestArgs: string[]): Promise<void> {
+  await ensureBundles();
+  await ensureSandbox();
+  process.env.CHROMIUM = await ensureChromium();
+  await runNode([toolScript('vitest'), 'run', ...vitestArgs]);
+  await runNode([toolScript('@playwright/test', 'playwright'), 'test']);
+}
+
+export async function liveTestTask(taskNames: string[]): Promise<void> {
+  await ensureBundles();
+  await ensureSandbox();
+  const model = await ensureLiveModel();
+  const env = {
+    ...process.env,
+    LLAMA_SERVER: await ensureLlamaProgram('llama-server'),
+    LIVE_GGUF: model.gguf,
+    LIVE_TEMPLATE: model.template,
+  };
+  await runNode(['test/live/main.ts', ...taskNames], { env });
+}
