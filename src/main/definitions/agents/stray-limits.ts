@@ -1,9 +1,10 @@
 import { Fault } from '../fault.ts';
-import { toolRoleOf } from '../frontmatter/keys.ts';
+import { isKnownKey, toolRoleOf } from '../frontmatter/keys.ts';
 import type { Frontmatter } from '../frontmatter/parse.ts';
 import { CLOSING_FENCE, isBlank, isComment, type Line } from '../frontmatter/split.ts';
 import { leadingLimit, limitsIn, listedTool, type Mention } from './limit-mentions.ts';
 
+const KEY_AT_START = /^[\s-]*(\w[\w-]*) ?:/;
 const CODE_FENCE = /^\s*(?:```|~~~)/;
 
 const hasContent = (line: Line) =>
@@ -54,21 +55,34 @@ function straysInHead({ fields, lines }: Frontmatter): Mention[] {
 
 function straysInBody({ fields, lines }: Frontmatter): Mention[] {
   const suspects = misplacedFrontmatter(lines.body);
-  // A fence put too early leaves the rest of a list at the top of the body.
+  // A fence put too early leaves a value, or the rest of a list, at the top of the body.
+  const openKey = lines.head
+    .filter(hasContent)
+    .slice(-1)
+    .filter(({ text }) => text.endsWith(':'));
   const endsInList = toolRoleOf(fields.at(-1)?.key ?? '') === 'deny';
-  return [...(endsInList ? suspects.slice(0, 1).flatMap(listedTool) : []), ...limitsIn(suspects)];
+  return [
+    ...(endsInList ? suspects.slice(0, 1).flatMap(listedTool) : []),
+    ...limitsIn([...openKey, ...suspects]),
+  ];
 }
 
-/** The body's first paragraph, and what lies above a later fence, except for quoted examples. */
+/** All of a body that opens like frontmatter; else its first paragraph and what lies above a later fence. */
+function suspectLength(lines: Line[]): number {
+  const firstBlank = lines.findIndex(isBlank);
+  const opensWithKeys = lines
+    .slice(0, firstBlank)
+    .some(({ text }) => isKnownKey(KEY_AT_START.exec(text)?.[1] ?? ''));
+  if (firstBlank === -1 || opensWithKeys) return lines.length;
+  return Math.max(firstBlank, lines.findLastIndex(({ text }) => text.trimEnd().endsWith('---')) + 1);
+}
+
 function misplacedFrontmatter(body: Line[]): Line[] {
   const lines = body.slice(Math.max(0, body.findIndex(hasContent)));
-  const firstBlank = lines.findIndex(isBlank);
-  const lastFence = lines.findLastIndex(({ text }) => CLOSING_FENCE.test(text.trim()));
-  const end = firstBlank === -1 ? lines.length : Math.max(firstBlank, lastFence);
   // A code block that opens the body wraps the frontmatter; any other quotes an example.
   let isWrapped = CODE_FENCE.test(lines[0]?.text ?? '');
   let isQuoted = false;
-  return lines.slice(0, end).filter((line, index) => {
+  return lines.slice(0, suspectLength(lines)).filter((line, index) => {
     if (index > 0 && CODE_FENCE.test(line.text)) {
       isQuoted = !isWrapped && !isQuoted;
       isWrapped = false;
