@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { CHECKOUT_NODE, CHECKOUT_NODE_PREFIX, hasCheckoutNode, rerunOn } from './checkout-node.js';
 
 function installCheckoutNode() {
-  const need = `Caisson needs Node 22.12 or later, not ${process.version}.`;
+  const need = `Caisson needs Node 22.14 or later, not ${process.version}.`;
   if (!spawnSync('micromamba', ['--version']).error) {
     console.error(`${need} Installing Node 24 into .cache/node.`);
     rmSync(CHECKOUT_NODE_PREFIX, { recursive: true, force: true });
@@ -16,9 +16,8 @@ function installCheckoutNode() {
   process.exit(2);
 }
 
-const [major, minor] = process.versions.node.split('.').map(Number);
-
-if (major < 22 || (major === 22 && minor < 12)) {
+// SQLite's addon segfaults without Node-API 10, which came with Node 22.14.
+if (Number(process.versions.napi) < 10) {
   if (!hasCheckoutNode()) installCheckoutNode();
   rerunOn(CHECKOUT_NODE);
 } else if (process.features.typescript) {

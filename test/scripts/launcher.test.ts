@@ -10,9 +10,7 @@ beforeEach(() => {
 });
 afterEach(() => checkout.remove());
 
-const claiming = (version: string) =>
-  `--import=data:text/javascript,Object.defineProperty(process.versions,'node',{value:'${version}'})`;
-const OLD_NODE = claiming('22.11.0');
+const OLD_NODE = "--import=data:text/javascript,Object.defineProperty(process.versions,'napi',{value:'9'})";
 
 const launcher = () => join(checkout.root, 'bin/caisson.js');
 const node = (...args: string[]) =>
@@ -32,9 +30,9 @@ test('says what to run when nothing is built', () => {
   expect(node(launcher())).toMatchObject({ status: 2, stderr: expect.stringContaining('npm run build') });
 });
 
-test.each(['22.12.0', '24.0.0'])('runs the bundle on Node %s', (version) => {
+test('runs the bundle', () => {
   checkout.write('out/cli/main.js', 'console.log(process.argv[2])');
-  expect(node(claiming(version), launcher(), 'steps')).toMatchObject({ status: 0, stdout: 'steps\n' });
+  expect(node(launcher(), 'steps')).toMatchObject({ status: 0, stdout: 'steps\n' });
 });
 
 test.each(['bin/caisson.js', 'scripts/bootstrap.js'])(
@@ -43,7 +41,7 @@ test.each(['bin/caisson.js', 'scripts/bootstrap.js'])(
     expect(node(OLD_NODE, join(checkout.root, path))).toMatchObject({
       status: 2,
       stdout: '',
-      stderr: expect.stringMatching(/^Caisson needs Node 22\.12 .* nvm install 24\n$/),
+      stderr: expect.stringMatching(/^Caisson needs Node 22\.14 .* nvm install 24\n$/),
     });
   },
 );
