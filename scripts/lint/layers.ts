@@ -33,7 +33,7 @@ const MAY_IMPORT = new Map<string, string[]>([
 const WITH_ELECTRON = ['main/index.ts', 'main/desktop', 'preload'];
 const WITHOUT_NODE = ['shared', 'renderer', 'preload'];
 /** Packages that need neither Node nor the DOM. */
-const PORTABLE_PACKAGES = ['zod', '@orpc/contract', 'diff', 'node-diff3', 'ignore', 'picomatch', 'yaml'];
+const PORTABLE_PACKAGES = ['zod', '@orpc/contract'];
 const DATA_OUTSIDE_SRC = /^(package\.json$|resources\/)/;
 
 const layerOf = (path: string): string | undefined => /^src\/(main\/[^/]+|[^/]+)/.exec(path)?.[1];

@@ -17,7 +17,8 @@ export class Channel {
 
   async *#read(): AsyncGenerator<Frame, void> {
     const reader = new FrameReader();
-    for await (const chunk of this.#stream.iterator({ destroyOnReturn: false })) yield* reader.read(chunk as Buffer);
+    for await (const chunk of this.#stream.iterator({ destroyOnReturn: false }))
+      yield* reader.read(chunk as Buffer);
   }
 
   get congested(): boolean {

@@ -35,7 +35,12 @@ export async function readEntry(
   const hash = createHash('sha256');
   const mode = stat.isSymbolicLink() ? 0 : stat.mode & 0o777;
   if (stat.size > MAX_FILE_BYTES) {
-    return { kind: 'large', hash: hash.update(`${stat.size} ${stat.mtimeMs}`).digest('hex'), size: stat.size, mode };
+    return {
+      kind: 'large',
+      hash: hash.update(`${stat.size} ${stat.mtimeMs}`).digest('hex'),
+      size: stat.size,
+      mode,
+    };
   }
   let size = 0;
   try {

@@ -81,7 +81,9 @@ export class FileIndex {
   }
 
   #visit(path: string, depth: Depth): void {
-    const stat = unlessVanished(() => evenIfDenied(() => lstatSync(inWorkspace(path), { throwIfNoEntry: false })));
+    const stat = unlessVanished(() =>
+      evenIfDenied(() => lstatSync(inWorkspace(path), { throwIfNoEntry: false })),
+    );
     const isFile = stat && (stat.isFile() || stat.isSymbolicLink());
     if (!isFile && this.#files.delete(path)) this.#found.deleted.push(path);
     if (stat?.isDirectory()) {

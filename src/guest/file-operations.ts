@@ -20,7 +20,11 @@ const MAX_LISTED = 2000;
 const failure = (code: string, message: string) => Object.assign(new Error(message), { code });
 
 /** Opens without blocking, since the path may be a FIFO or a device. */
-function withRegularFile<Result>(path: string, flags: number, use: (fd: number, size: number) => Result): Result {
+function withRegularFile<Result>(
+  path: string,
+  flags: number,
+  use: (fd: number, size: number) => Result,
+): Result {
   const fd = openSync(resolve(WORKSPACE, path), flags | constants.O_NONBLOCK | constants.O_NOCTTY, 0o644);
   try {
     const stat = fstatSync(fd);
@@ -45,7 +49,7 @@ export function writeFile(path: string, bytes: Buffer, mode: number | null, ifHa
     if (ifHash && createHash('sha256').update(readFileSync(fd)).digest('hex') !== ifHash) {
       throw failure('ESTALE', 'another process changed it meanwhile');
     }
-    for (let done = 0; done < bytes.length; ) done += writeSync(fd, bytes, done, bytes.length - done, done);
+    for (let done = 0; done < bytes.length;) done += writeSync(fd, bytes, done, bytes.length - done, done);
     ftruncateSync(fd, bytes.length);
     if (mode !== null) fchmodSync(fd, mode);
   });
@@ -56,7 +60,13 @@ export function listFolder(path: string): { items: FolderItem[]; total: number }
   const names = readdirSync(folder).sort();
   const items = names.slice(0, MAX_LISTED).map((name): FolderItem => {
     const stat = lstatSync(join(folder, name), { throwIfNoEntry: false });
-    const kind = stat?.isFile() ? 'file' : stat?.isDirectory() ? 'folder' : stat?.isSymbolicLink() ? 'link' : 'other';
+    const kind = stat?.isFile()
+      ? 'file'
+      : stat?.isDirectory()
+        ? 'folder'
+        : stat?.isSymbolicLink()
+          ? 'link'
+          : 'other';
     return { name, kind, size: stat?.size ?? 0 };
   });
   return { items, total: names.length };

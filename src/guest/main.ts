@@ -2,7 +2,13 @@ import { chownSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http2';
 import { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
-import { COMMAND_UID, PIPE_SETTINGS, PIPE_WINDOW_BYTES, SANDBOX_HOME, WORKSPACE } from '../shared/guest-protocol.ts';
+import {
+  COMMAND_UID,
+  PIPE_SETTINGS,
+  PIPE_WINDOW_BYTES,
+  SANDBOX_HOME,
+  WORKSPACE,
+} from '../shared/guest-protocol.ts';
 import { Channel } from './channel.ts';
 import { answer, isPopulated } from './requests.ts';
 import { actAsCommandUser } from './rights.ts';

@@ -39,7 +39,9 @@ function carriesMark(pid: number, mark: string): boolean {
 
 function familyOf(leader: number, mark: string): Set<number> {
   const all = commandProcesses();
-  const family = new Set(all.filter((p) => p.session === leader || carriesMark(p.pid, mark)).map((p) => p.pid));
+  const family = new Set(
+    all.filter((p) => p.session === leader || carriesMark(p.pid, mark)).map((p) => p.pid),
+  );
   for (const member of family) for (const { pid, parent } of all) if (parent === member) family.add(pid);
   return family;
 }

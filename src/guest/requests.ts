@@ -33,7 +33,11 @@ export async function answer(channel: Channel, tracker: Tracker): Promise<void> 
     // After the answer has left, since a fork holds the event loop.
     if (request.op === 'exec' || request.op === 'scan') setImmediate(() => setImmediate(openSpare));
   } catch (error) {
-    channel.end({ type: 'error', code: codeOf(error) ?? null, message: messageOf(error) } satisfies GuestAnswer);
+    channel.end({
+      type: 'error',
+      code: codeOf(error) ?? null,
+      message: messageOf(error),
+    } satisfies GuestAnswer);
     for await (const _ of channel.frames);
   }
 }
@@ -48,7 +52,8 @@ async function perform(
       return { populated: isPopulated() };
     case 'adopt':
       for await (const frame of channel.frames) {
-        for (const { path, after } of (frame as { message: PathState[] }).message) tracker.index.set(path, after, null);
+        for (const { path, after } of (frame as { message: PathState[] }).message)
+          tracker.index.set(path, after, null);
       }
       return {};
     case 'restore':

@@ -20,7 +20,8 @@ import { inWorkspace } from './watcher.ts';
 
 const OWNER_ACCESS = 0o700;
 
-const statOf = (path: string) => unlessVanished(() => lstatSync(inWorkspace(path), { throwIfNoEntry: false }));
+const statOf = (path: string) =>
+  unlessVanished(() => lstatSync(inWorkspace(path), { throwIfNoEntry: false }));
 
 /** Makes paths equal to what the host sends, whatever stands in their way. */
 export async function restore(channel: Channel, index: FileIndex, pruneFolders: string[]): Promise<void> {
@@ -35,7 +36,8 @@ export async function restore(channel: Channel, index: FileIndex, pruneFolders: 
         if (!create) return false;
         if (stat) rmSync(inWorkspace(folder));
         mkdirSync(inWorkspace(folder));
-      } else if ((stat.mode & OWNER_ACCESS) !== OWNER_ACCESS) chmodSync(inWorkspace(folder), stat.mode | OWNER_ACCESS);
+      } else if ((stat.mode & OWNER_ACCESS) !== OWNER_ACCESS)
+        chmodSync(inWorkspace(folder), stat.mode | OWNER_ACCESS);
       cleared.add(folder);
     }
     return true;
@@ -51,7 +53,7 @@ export async function restore(channel: Channel, index: FileIndex, pruneFolders: 
     if (kind === 'link') return symlinkSync(Buffer.from(await nextChunk()), target);
     const fd = openSync(target, 'wx');
     try {
-      for (let left = size; left > 0; ) {
+      for (let left = size; left > 0;) {
         const bytes = await nextChunk();
         writeFileSync(fd, bytes);
         left -= bytes.length;
@@ -75,7 +77,9 @@ export async function restore(channel: Channel, index: FileIndex, pruneFolders: 
 
   for (const folder of pruneFolders.toSorted().reverse()) {
     const isEmpty =
-      clearWay(folder, false) && statOf(folder)?.isDirectory() && readdirSync(inWorkspace(folder)).length === 0;
+      clearWay(folder, false) &&
+      statOf(folder)?.isDirectory() &&
+      readdirSync(inWorkspace(folder)).length === 0;
     if (isEmpty) rmdirSync(inWorkspace(folder));
   }
 }

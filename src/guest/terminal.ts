@@ -56,7 +56,19 @@ export class Terminal {
       settle(signal ? 128 + signal : code);
     };
     const { child, slave } = asRoot(() => {
-      const forked = pty.fork(file, args, variables, WORKSPACE, 120, 40, COMMAND_UID, COMMAND_UID, true, '', onExit);
+      const forked = pty.fork(
+        file,
+        args,
+        variables,
+        WORKSPACE,
+        120,
+        40,
+        COMMAND_UID,
+        COMMAND_UID,
+        true,
+        '',
+        onExit,
+      );
       // While we hold the other end open there is no hang-up, which would end reading early.
       const held = openSync(forked.pty, constants.O_RDWR | constants.O_NOCTTY);
       // Commands reopen it as /dev/stderr.

@@ -1,6 +1,11 @@
 import type { Stats } from 'node:fs';
 import { sameEntry } from '../shared/files.ts';
-import { type Attribution, type ChangeReport, LIST_CHUNK_ITEMS, type Measured } from '../shared/guest-protocol.ts';
+import {
+  type Attribution,
+  type ChangeReport,
+  LIST_CHUNK_ITEMS,
+  type Measured,
+} from '../shared/guest-protocol.ts';
 import { Queue } from '../shared/queue.ts';
 import type { Channel } from './channel.ts';
 import { readEntry } from './contents.ts';
@@ -34,7 +39,10 @@ export class Tracker {
   }
 
   /** Measures at both ends of the work, so that each change falls in a span with a known set of steps. */
-  async around<Result>(attribution: Attribution | null, work: () => Promise<Result>): Promise<Result & Measured> {
+  async around<Result>(
+    attribution: Attribution | null,
+    work: () => Promise<Result>,
+  ): Promise<Result & Measured> {
     if (!attribution) return { ...(await work()), batch: this.#batch };
     await this.measure(false, () => this.#running.add(attribution));
     const startedAt = performance.now();
@@ -52,7 +60,11 @@ export class Tracker {
       atBoundary?.();
       const startedAt = performance.now();
       const readOnly = running.some((step) => step.readOnly);
-      const { suspects, deleted, newFolders } = this.index.search(touched, full || this.#watcher.blind, readOnly);
+      const { suspects, deleted, newFolders } = this.index.search(
+        touched,
+        full || this.#watcher.blind,
+        readOnly,
+      );
       if (full) this.#scanMs = performance.now() - startedAt;
 
       let changed = deleted.length > 0 || newFolders.length > 0;

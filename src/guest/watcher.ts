@@ -34,7 +34,9 @@ export class Watcher {
       if (++this.#events < this.#burst && name) this.#touched.add(childOf(folder, name));
     };
     try {
-      return unlessVanished(() => evenIfDenied(() => watch(inWorkspace(folder), onEvent).on('error', () => {})));
+      return unlessVanished(() =>
+        evenIfDenied(() => watch(inWorkspace(folder), onEvent).on('error', () => {})),
+      );
     } catch {
       this.blind = true;
       return null;

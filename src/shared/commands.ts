@@ -5,7 +5,10 @@ export const MAX_MESSAGE_CHARS = 1_000_000;
 
 const text = z
   .string()
-  .max(MAX_MESSAGE_CHARS, `A message can hold ${MAX_MESSAGE_CHARS} characters at most. Put the rest in a file.`)
+  .max(
+    MAX_MESSAGE_CHARS,
+    `A message can hold ${MAX_MESSAGE_CHARS} characters at most. Put the rest in a file.`,
+  )
   .refine((value) => value.trim() !== '', 'The message is empty.');
 const positive = z.number().positive();
 
@@ -16,7 +19,10 @@ export const settingsSchema = z.object({
     .union([z.object({ name: z.string() }), z.object({ file: z.string() }), z.object({ prompt: text })])
     .optional(),
   prime: z.boolean().optional(),
-  limits: z.object({ steps: positive, tokens: positive, minutes: positive, cost: positive }).partial().optional(),
+  limits: z
+    .object({ steps: positive, tokens: positive, minutes: positive, cost: positive })
+    .partial()
+    .optional(),
   /** Globs of ignored or secret files to copy in all the same. They add to earlier ones. */
   include: z.array(z.string().min(1)).optional(),
 });

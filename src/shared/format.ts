@@ -49,13 +49,31 @@ export function listSome(items: string[], most: number): string {
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 }
 
-const SUBJECT_KEYS = ['command', 'pattern', 'path', 'code', 'summary', 'task', 'text', 'name', 'id', 'status'];
+const SUBJECT_KEYS = [
+  'command',
+  'pattern',
+  'path',
+  'code',
+  'summary',
+  'task',
+  'text',
+  'name',
+  'id',
+  'status',
+];
 
 /** The argument that says most about a call, on one line. */
 export function subjectOf(payload: Json): string {
   const fields = typeof payload === 'object' && !Array.isArray(payload) ? payload : null;
-  const subject = fields ? SUBJECT_KEYS.map((key) => fields[key]).find((value) => typeof value === 'string') : payload;
-  return typeof subject === 'string' ? subject.slice(0, 500).trim().replace(/\s*\n\s*/g, ' ⏎ ') : '';
+  const subject = fields
+    ? SUBJECT_KEYS.map((key) => fields[key]).find((value) => typeof value === 'string')
+    : payload;
+  return typeof subject === 'string'
+    ? subject
+        .slice(0, 500)
+        .trim()
+        .replace(/\s*\n\s*/g, ' ⏎ ')
+    : '';
 }
 
 /** `exit 1`, `timeout`, `outcome unknown`… */

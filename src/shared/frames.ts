@@ -20,7 +20,8 @@ function frame(kind: number, body: Uint8Array): Uint8Array {
   return framed;
 }
 
-export const messageFrame = (message: unknown): Uint8Array => frame(MESSAGE, encoder.encode(JSON.stringify(message)));
+export const messageFrame = (message: unknown): Uint8Array =>
+  frame(MESSAGE, encoder.encode(JSON.stringify(message)));
 export const bytesFrame = (bytes: Uint8Array): Uint8Array => frame(BYTES, bytes);
 
 /** Cuts a byte stream back into frames. Throws on an unknown kind, a frame that is too long, or bad JSON. */

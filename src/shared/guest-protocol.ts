@@ -31,7 +31,10 @@ export interface ExecRequest {
   rows: number;
 }
 
-export type ExecControl = { type: 'input'; text: string } | { type: 'resize'; cols: number; rows: number } | { type: 'kill' };
+export type ExecControl =
+  | { type: 'input'; text: string }
+  | { type: 'resize'; cols: number; rows: number }
+  | { type: 'kill' };
 
 export interface PathState {
   path: string;
@@ -81,4 +84,6 @@ export interface FolderItem {
   size: number;
 }
 
-export type GuestAnswer = { type: 'done'; result: unknown } | { type: 'error'; code: string | null; message: string };
+export type GuestAnswer =
+  | { type: 'done'; result: unknown }
+  | { type: 'error'; code: string | null; message: string };

@@ -23,7 +23,8 @@ export function projectEvent(view: SessionView, event: TraceEvent): void {
   }
 }
 
-export const visibleChanges = (changes: Change[]): Change[] => changes.filter(({ path }) => !isGitInternal(path));
+export const visibleChanges = (changes: Change[]): Change[] =>
+  changes.filter(({ path }) => !isGitInternal(path));
 
 function projectSession(view: SessionView, { type, data, seq, agent }: TraceEvent): void {
   switch (type) {
@@ -146,7 +147,8 @@ function projectSteps(view: SessionView, { type, data, agent, at }: TraceEvent):
     if (!step) return;
     view.steps[step.n - 1] = { ...step, ...rest, outcome: { ...step.outcome, ...outcome(step.outcome) } };
   };
-  const add = (old: Change[], changes: Change[]) => combineChanges(old, visibleChanges(changes)).map(withKind);
+  const add = (old: Change[], changes: Change[]) =>
+    combineChanges(old, visibleChanges(changes)).map(withKind);
 
   switch (type) {
     case 'step.started':
@@ -172,7 +174,10 @@ function projectSteps(view: SessionView, { type, data, agent, at }: TraceEvent):
       break;
     case 'workspace.changed':
       for (const n of visibleChanges(data.changes).length > 0 ? data.steps : []) {
-        update(n, (old) => ({ files: add(old.files, data.changes), shared: old.shared || data.steps.length > 1 }));
+        update(n, (old) => ({
+          files: add(old.files, data.changes),
+          shared: old.shared || data.steps.length > 1,
+        }));
       }
       break;
     case 'workspace.reverted':
@@ -237,7 +242,10 @@ function projectPlan(view: SessionView, { type, data }: TraceEvent): void {
       if (!plan || !task) break;
       const status = data.passed === null ? 'unverified' : data.passed ? 'done' : 'failing';
       const failures = task.failures + (status === 'failing' ? 1 : 0);
-      view.plan = { ...plan, tasks: plan.tasks.with(data.index, { ...task, status, failures, checkStep: data.step }) };
+      view.plan = {
+        ...plan,
+        tasks: plan.tasks.with(data.index, { ...task, status, failures, checkStep: data.step }),
+      };
       break;
     }
     default:

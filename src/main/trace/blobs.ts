@@ -40,7 +40,9 @@ export class Blobs {
   constructor(database: Database) {
     this.#size = database.prepare<[string], number>('SELECT size FROM blobs WHERE hash = ?').pluck();
     this.#select = database.prepare('SELECT size, codec, data FROM blobs WHERE hash = ?');
-    this.#insert = database.prepare('INSERT OR IGNORE INTO blobs (hash, size, codec, data) VALUES (?, ?, ?, ?)');
+    this.#insert = database.prepare(
+      'INSERT OR IGNORE INTO blobs (hash, size, codec, data) VALUES (?, ?, ?, ?)',
+    );
   }
 
   sizeOf(hash: string): number | undefined {
@@ -69,7 +71,8 @@ export class Blobs {
         size += bytes.length;
         if (size <= (parts.length + 1) * PART_BYTES) return;
         let rest = Buffer.concat(pending);
-        for (; rest.length > PART_BYTES; rest = rest.subarray(PART_BYTES)) store(rest.subarray(0, PART_BYTES));
+        for (; rest.length > PART_BYTES; rest = rest.subarray(PART_BYTES))
+          store(rest.subarray(0, PART_BYTES));
         pending = [rest];
       },
       finish: () => {

@@ -18,7 +18,9 @@ export function openDatabase(home: string): Database {
     const format = formatOf(database);
     if (format > MIGRATIONS.length) {
       database.close();
-      throw new Error(`it has format ${format}, from a newer Caisson; this one reads up to ${MIGRATIONS.length}`);
+      throw new Error(
+        `it has format ${format}, from a newer Caisson; this one reads up to ${MIGRATIONS.length}`,
+      );
     }
     useWriteAheadLog(database);
     // A commit survives the death of the process. `durably` is for what must survive a power cut too.
@@ -28,7 +30,9 @@ export function openDatabase(home: string): Database {
     if (format < MIGRATIONS.length) migrate(database);
     return database;
   } catch (error) {
-    throw new Problem('usage', `Cannot open ${file}: ${messageOf(error)}. It was left as it is.`, { cause: error });
+    throw new Problem('usage', `Cannot open ${file}: ${messageOf(error)}. It was left as it is.`, {
+      cause: error,
+    });
   }
 }
 
@@ -48,7 +52,7 @@ export const isBusy = (error: unknown): boolean =>
 
 /** When two first runs race, SQLite refuses one switch at once instead of waiting. */
 function useWriteAheadLog(database: Database): void {
-  for (const deadline = Date.now() + BUSY_WAIT_MS; ; ) {
+  for (const deadline = Date.now() + BUSY_WAIT_MS; ;) {
     try {
       database.pragma('journal_mode = WAL');
       return;

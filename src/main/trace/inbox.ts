@@ -13,7 +13,9 @@ export class Inbox {
 
   constructor(database: Database) {
     this.#database = database;
-    this.#waiting = database.prepare('SELECT id, command FROM inbox WHERE session = ? AND NOT taken ORDER BY id');
+    this.#waiting = database.prepare(
+      'SELECT id, command FROM inbox WHERE session = ? AND NOT taken ORDER BY id',
+    );
   }
 
   post(session: string, command: Command): number {
@@ -25,7 +27,9 @@ export class Inbox {
   take(session: string): { id: number; command: Command }[] {
     return this.#waiting
       .all(session)
-      .filter(({ id }) => this.#database.prepare('UPDATE inbox SET taken = 1 WHERE id = ?').run(id).changes > 0)
+      .filter(
+        ({ id }) => this.#database.prepare('UPDATE inbox SET taken = 1 WHERE id = ?').run(id).changes > 0,
+      )
       .map(({ id, command }) => ({ id, command: JSON.parse(command) as Command }));
   }
 
@@ -34,8 +38,15 @@ export class Inbox {
   }
 
   replyTo(id: number): InboxReply | null {
-    const reply = this.#database.prepare<[number], string | null>('SELECT reply FROM inbox WHERE id = ?').pluck().get(id);
+    const reply = this.#database
+      .prepare<[number], string | null>('SELECT reply FROM inbox WHERE id = ?')
+      .pluck()
+      .get(id);
     return reply ? (JSON.parse(reply) as InboxReply) : null;
+  }
+
+  holds(id: number): boolean {
+    return this.#database.prepare('SELECT 1 FROM inbox WHERE id = ?').get(id) !== undefined;
   }
 
   /** Removes a command, and says whether an owner had taken it. */

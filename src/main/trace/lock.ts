@@ -22,3 +22,9 @@ export function tryLock(home: string, name: string): Lock | null {
     throw error;
   }
 }
+
+export function isFree(home: string, name: string): boolean {
+  const lock = tryLock(home, name);
+  lock?.release();
+  return lock !== null;
+}

@@ -33,7 +33,7 @@ export function segmentsOf(events: Iterable<TraceEvent>, step: number): Segment[
 export function readSegment(blobs: Blobs, { blob }: Segment): Buffer {
   const segment = blobs.get(blob);
   const chunks: Buffer[] = [];
-  for (let at = 0; at < segment.length; ) {
+  for (let at = 0; at < segment.length;) {
     const end = at + CHUNK_HEADER_BYTES + segment.readUInt32BE(at + 4);
     chunks.push(segment.subarray(at + CHUNK_HEADER_BYTES, end));
     at = end;

@@ -48,6 +48,10 @@ export class SessionIndex {
     return this.#database.prepare<[], string>('SELECT id FROM sessions WHERE busy').pluck().all();
   }
 
+  isBusy(id: string): boolean {
+    return this.#database.prepare('SELECT busy FROM sessions WHERE id = ?').pluck().get(id) === 1;
+  }
+
   find(given: string, project?: string): string {
     if (given === 'last') {
       const last = this.list(project, 1)[0] ?? this.list(undefined, 1)[0];
@@ -58,7 +62,8 @@ export class SessionIndex {
       .prepare<object, string>("SELECT id FROM sessions WHERE id >= @start AND id < @start || '~' LIMIT 2")
       .pluck()
       .all({ start: given.toLowerCase() });
-    if (!id || !given) throw new Problem('usage', `There is no session "${given}". \`caisson sessions\` lists them.`);
+    if (!id || !given)
+      throw new Problem('usage', `There is no session "${given}". \`caisson sessions\` lists them.`);
     if (another) throw new Problem('usage', `Several sessions start with "${given}". Give more of the id.`);
     return id;
   }

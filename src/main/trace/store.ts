@@ -38,7 +38,9 @@ export class Store {
   }
 
   events(session: string, after = 0): TraceEvent[] {
-    return this.#select.all(session, after).map((row) => ({ ...row, data: JSON.parse(row.data) }) as TraceEvent);
+    return this.#select
+      .all(session, after)
+      .map((row) => ({ ...row, data: JSON.parse(row.data) }) as TraceEvent);
   }
 
   transaction<Result>(work: () => Result): Result {

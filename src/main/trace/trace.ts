@@ -19,7 +19,6 @@ const LISTED: ReadonlySet<EventType> = new Set([
   'plan.decided',
   'question.asked',
   'question.answered',
-  'agent.configured',
   'apply.started',
   'apply.finished',
 ]);
@@ -28,9 +27,13 @@ const LISTED: ReadonlySet<EventType> = new Set([
 const LIST_REFRESH_MS = 1000;
 
 export const chainHash = (previous: string, session: string, row: Omit<EventRow, 'hash'>): string =>
-  sha256([previous, session, row.seq, row.parent ?? '', row.version, row.agent, row.at, row.type, row.data].join('\n'));
+  sha256(
+    [previous, session, row.seq, row.parent ?? '', row.version, row.agent, row.at, row.type, row.data].join(
+      '\n',
+    ),
+  );
 
-/** One session's events, for its owner: the only way to append, and the projections that follow. */
+/** One session's events and their projections. Its owner appends; any other process refreshes. */
 export class Trace {
   readonly id: string;
   readonly store: Store;
@@ -49,7 +52,11 @@ export class Trace {
   }
 
   /** The event is committed when this returns, and the result is what was recorded. */
-  append<Type extends EventType>(type: Type, data: EventData[Type], agent: string = MAIN_AGENT): EventData[Type] {
+  append<Type extends EventType>(
+    type: Type,
+    data: EventData[Type],
+    agent: string = MAIN_AGENT,
+  ): EventData[Type] {
     const last = this.events.at(-1);
     const json = this.#mask(JSON.stringify(data));
     const fields = {
@@ -77,14 +84,25 @@ export class Trace {
       projectEvent(this.view, event);
       if (type === 'step.finished' && event.at - this.#listedAt > LIST_REFRESH_MS) this.#list(event);
     }
-    this.events.push(event);
-    for (const listener of this.#listeners) listener(event);
+    this.#announce(event);
     return event.data as EventData[Type];
   }
 
+  /** Takes in what another process has appended. */
+  refresh(): void {
+    for (const event of this.store.events(this.id, this.view.seq)) {
+      projectEvent(this.view, event);
+      this.#announce(event);
+    }
+  }
+
+  #announce(event: TraceEvent): void {
+    this.events.push(event);
+    for (const listener of this.#listeners) listener(event);
+  }
+
   #list({ type, at }: TraceEvent): void {
-    const { turn, steps } = this.view;
-    const working = turn?.ending === null && (!awaitsApproval(this.view) || steps.at(-1)?.outcome.status === 'running');
+    const working = this.view.turn?.ending === null && !awaitsApproval(this.view);
     this.store.sessions.save(this.id, this.view, working || type === 'apply.started', at);
     this.#listedAt = at;
   }

@@ -1,0 +1,1 @@
+"""Turns a CSV file into a chart."""

@@ -1,0 +1,11 @@
+// Builds everything into out/, or only the parts named: guest, cli, app.
+import { buildApp } from './bundles/app.ts';
+import { buildCli } from './bundles/cli.ts';
+import { buildGuest } from './bundles/guest.ts';
+
+const PARTS = { guest: buildGuest, cli: buildCli, app: buildApp };
+
+const named = process.argv.slice(2);
+for (const [name, build] of Object.entries(PARTS)) {
+  if (named.length === 0 || named.includes(name)) await build();
+}

@@ -1,0 +1,53 @@
+import type { Reply } from '../../shared/conversation.ts';
+import { Problem } from '../../shared/errors.ts';
+import type { AgentConfig } from '../../shared/events.ts';
+import { ContextOverflow, type ReplyHooks } from '../models/model.ts';
+import type { Agent } from './agent.ts';
+import { canCompact, compact, isNearlyFull } from './compaction.ts';
+
+/** Gets the agent's next reply and records it, making room in the context first or after an overflow. */
+export async function askModel(agent: Agent, config: AgentConfig, signal: AbortSignal): Promise<Reply> {
+  const { id, trace, conversation } = agent;
+  const model = await agent.models.open(config.model);
+  const hooks: ReplyHooks = {
+    signal,
+    onDelta: (kind, text) => agent.onDelta(kind, text),
+    onRetry: (retry) => trace.append('model.retrying', retry, id),
+  };
+  const windowOf = async () => agent.models.windowOf(model);
+  const makeRoom = async () =>
+    compact(trace, id, conversation, model, await windowOf(), { ...hooks, onDelta() {} });
+
+  // The first request has nothing to compact, and so need not wait for the price list.
+  const window = canCompact(conversation) ? await windowOf() : null;
+  if (window && isNearlyFull(trace.view, id, conversation, window)) await makeRoom();
+
+  while (true) {
+    trace.append('model.requested', {}, id);
+    const startedAt = performance.now();
+    try {
+      const { system, tools, thinking } = config;
+      const readImage = (blob: string) => trace.store.blobs.get(blob);
+      const request = {
+        system,
+        tools,
+        thinking,
+        messages: conversation.messages,
+        cacheKey: `${trace.id}-${id}`,
+        readImage,
+      };
+      const reply = await model.reply(request, hooks);
+      const ms = Math.round(performance.now() - startedAt);
+      return trace.append('model.replied', { ...reply, ms, contextWindow: await windowOf() }, id);
+    } catch (error) {
+      if (!(error instanceof ContextOverflow)) throw error;
+      if (error.window) agent.models.learnWindow(model, error.window);
+      if (!canCompact(conversation)) {
+        const remedy =
+          'Nothing is left to compact: clear the conversation and shorten the message, or pick a model with a larger context.';
+        throw new Problem('failed', `${error.message} ${remedy}`);
+      }
+      await makeRoom();
+    }
+  }
+}

@@ -1,0 +1,19 @@
+import type { TurnEnding } from '../../shared/events.ts';
+import { formatLimit, formatTokens } from '../../shared/format.ts';
+import { reachedLimit } from '../../shared/limits.ts';
+import { type SessionView, usedBy } from '../../shared/session-view.ts';
+
+/** The turn's limits and the goal's are one budget for the main agent and its sub-agents. */
+export function overBudget({ turn, goal }: SessionView): TurnEnding | null {
+  const limit = turn && reachedLimit(usedBy(turn, Date.now()), turn.limits);
+  if (limit)
+    return {
+      status: 'limit',
+      limit,
+      reason: `The limit of ${formatLimit(limit, turn.limits[limit])} was reached.`,
+    };
+  if (goal?.status === 'active' && goal.tokens !== null && goal.usedTokens >= goal.tokens) {
+    return { status: 'limit', reason: `The goal's ${formatTokens(goal.tokens)} tokens are used up.` };
+  }
+  return null;
+}

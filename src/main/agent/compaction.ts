@@ -1,0 +1,133 @@
+import { type ChatMessage, type Reply, textOf } from '../../shared/conversation.ts';
+import { MAIN_AGENT } from '../../shared/events.ts';
+import { agentOf, type SessionView } from '../../shared/session-view.ts';
+import { ContextOverflow, type Model, type ReplyHooks } from '../models/model.ts';
+import type { Trace } from '../trace/trace.ts';
+import type { Conversation } from './conversation.ts';
+import { planInFull, SUMMARISE } from './prompts.ts';
+
+/** The rest is room for the next reply, and for an estimate that is too low. */
+const FULL_AT = 0.8;
+
+/** Code and logs take more tokens than prose does. */
+const CHARS_PER_TOKEN = 3;
+
+const RESULT_CHARS = 2000;
+const RECENT_CHARS = 6000;
+const SMALLEST_TRANSCRIPT_CHARS = 1000;
+
+const charsOf = (message: ChatMessage) =>
+  message.role === 'assistant'
+    ? message.parts.reduce((sum, part) => sum + (part.type === 'call' ? part.input : part.text).length, 0)
+    : message.text.length;
+
+export function isNearlyFull(
+  view: SessionView,
+  agent: string,
+  conversation: Conversation,
+  window: number,
+): boolean {
+  const { messages, counted, unread } = conversation;
+  const chars = messages
+    .slice(counted)
+    .reduce((sum, message) => sum + charsOf(message), unread.join('').length);
+  const tokens = (counted > 0 ? agentOf(view, agent).contextTokens : 0) + chars / CHARS_PER_TOKEN;
+  return tokens > window * FULL_AT;
+}
+
+/** There is something to summarise only once the model has replied. */
+export const canCompact = ({ messages }: Conversation): boolean =>
+  messages.some(({ role }) => role === 'assistant');
+
+/** Keeps the start and, above all, the end. */
+function shorten(text: string, chars: number): string {
+  if (text.length <= chars) return text;
+  return `${text.slice(0, chars / 5)}\n[…]\n${text.slice(-Math.ceil((chars * 4) / 5))}`.toWellFormed();
+}
+
+function transcribe(message: ChatMessage): string {
+  if (message.role === 'user') return `User: ${message.text}`;
+  if (message.role === 'tool') return `Result: ${shorten(message.text, RESULT_CHARS)}`;
+  return message.parts
+    .filter(({ type }) => type !== 'reasoning')
+    .map((part) =>
+      part.type === 'call'
+        ? `Call: ${part.name} ${shorten(part.input, RESULT_CHARS)}`
+        : `Agent: ${part.text}`,
+    )
+    .join('\n');
+}
+
+/** Replaces an agent's conversation with a summary. What must not be paraphrased is taken from the trace. */
+export async function compact(
+  trace: Trace,
+  agent: string,
+  conversation: Conversation,
+  model: Model,
+  window: number | null,
+  hooks: ReplyHooks,
+): Promise<void> {
+  const transcript = conversation.messages.map(transcribe).join('\n');
+  const room = window === null ? transcript.length : (window * CHARS_PER_TOKEN) / 2;
+  let summary: Reply | null = null;
+  for (let chars = Math.min(transcript.length, room); !summary; chars /= 2) {
+    try {
+      const messages: ChatMessage[] = [{ role: 'user', text: shorten(transcript, chars) }];
+      const readImage = (blob: string) => trace.store.blobs.get(blob);
+      summary = await model.reply(
+        { system: SUMMARISE, tools: [], messages, thinking: null, cacheKey: trace.id, readImage },
+        hooks,
+      );
+    } catch (error) {
+      if (!(error instanceof ContextOverflow)) throw error;
+      if (chars < SMALLEST_TRANSCRIPT_CHARS) break;
+    }
+  }
+
+  const text = sections({
+    'Notes on the work so far': shorten(textOf(summary?.parts ?? []), room / 4),
+    'The last steps': transcript.slice(-Math.ceil(Math.min(RECENT_CHARS, room / 8))).toWellFormed(),
+    ...wordForWord(trace, agent, conversation),
+  });
+  const opening = 'Your context was compacted. The workspace is as you left it. Carry on from here.';
+  trace.append('context.reset', { reason: 'compaction', text: `${opening}\n\n${text}`, summary }, agent);
+}
+
+function wordForWord(
+  { view, events }: Trace,
+  agent: string,
+  { objectives }: Conversation,
+): Record<string, string> {
+  const instruction = events.findLast(
+    (event) =>
+      event.agent === agent && event.type === 'message' && ['user', 'agent'].includes(event.data.from),
+  );
+  const last =
+    agent === MAIN_AGENT
+      ? view.lastInstruction
+      : instruction?.type === 'message'
+        ? instruction.data.text
+        : '';
+  const mine = {
+    Objective: [...new Set(objectives)].join('\n\n'),
+    'Last instruction': objectives.includes(last) ? '' : last,
+  };
+  if (agent !== MAIN_AGENT) return mine;
+  const { plan, goal, todos, readOnly } = view;
+  const planTitle = plan?.status === 'approved' ? 'Approved plan' : 'Plan, not approved';
+  return {
+    [planTitle]: plan && plan.status !== 'closed' ? planInFull(plan) : '',
+    Phase: readOnly ? 'Changes are put back until you call propose_plan and the user approves.' : '',
+    Goal:
+      goal?.status === 'active'
+        ? [goal.text, goal.check && `Its check: ${goal.check}`].filter(Boolean).join('\n')
+        : '',
+    Todos: todos.map(({ text, status }) => `[${status}] ${text}`).join('\n'),
+    ...mine,
+  };
+}
+
+const sections = (parts: Record<string, string>) =>
+  Object.entries(parts)
+    .flatMap(([title, text]) => (text ? `## ${title}\n${text}` : []))
+    .join('\n\n');

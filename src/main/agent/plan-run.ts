@@ -1,0 +1,70 @@
+import type { TurnEnding } from '../../shared/events.ts';
+import { currentTask, MAX_REPAIRS, type PlanState } from '../../shared/plan.ts';
+import type { SessionView, Step } from '../../shared/session-view.ts';
+import { check } from '../tools/check.ts';
+import { type Agent, tell } from './agent.ts';
+import { checkFailed, planApproved, taskBrief } from './prompts.ts';
+
+export function approvePlan(agent: Pick<Agent, 'trace' | 'id'>, by: 'user' | 'flag'): void {
+  agent.trace.append('plan.decided', { approved: true, by });
+  tell(agent, planApproved(agent.trace.view.plan as PlanState));
+}
+
+/** A new plan that drops an approved check could turn a failure green, so only a person may approve it. */
+export const keepsApprovedChecks = ({ plan, approvedChecks }: SessionView): boolean =>
+  approvedChecks.every((approved) => plan?.tasks.some((task) => task.check === approved));
+
+export async function runCheck(
+  agent: Agent,
+  payload: { command: string; task?: number; final?: true },
+  signal: AbortSignal,
+) {
+  const step = await agent.road.take(
+    { agent: agent.id, action: 'check', payload, callId: null, tool: check },
+    signal,
+  );
+  signal.throwIfAborted();
+  return step;
+}
+
+/** The model has handed the current task in. Caisson checks it, and after the last task checks them all again. */
+export async function handInTask(agent: Agent, signal: AbortSignal): Promise<TurnEnding | null> {
+  const { trace } = agent;
+  const plan = () => trace.view.plan as PlanState;
+
+  /** The step of the check, if it failed. */
+  async function verify(index: number, final: boolean): Promise<Step | null> {
+    const command = plan().tasks[index]?.check;
+    const step = command
+      ? await runCheck(agent, { command, task: index + 1, ...(final && { final }) }, signal)
+      : null;
+    const passed = step && step.outcome.status === 'ok';
+    if (step || !final) trace.append('task.checked', { index, step: step?.n ?? null, passed });
+    return passed === false ? step : null;
+  }
+
+  function repair(index: number, final: boolean, { n, response }: Step): TurnEnding | null {
+    const task = plan().tasks[index];
+    if (task && task.failures > MAX_REPAIRS) {
+      const reason = `The check of task ${index + 1} (${task.title}) still fails after ${MAX_REPAIRS} repairs: \`${task.check}\`, in step ${n}.`;
+      tell(agent, `${reason}\n${response}`);
+      return { status: 'blocked', reason };
+    }
+    tell(agent, checkFailed(plan(), index, final, response));
+    return null;
+  }
+
+  const index = currentTask(plan());
+  const failed = index === -1 ? null : await verify(index, false);
+  if (failed) return repair(index, false, failed);
+  const next = currentTask(plan());
+  if (next !== -1) {
+    tell(agent, `Task ${index + 1} is ${plan().tasks[index]?.status}.\n${taskBrief(plan(), next)}`);
+    return null;
+  }
+  for (const again of plan().tasks.keys()) {
+    const broken = await verify(again, true);
+    if (broken) return repair(again, true, broken);
+  }
+  return { status: 'done' };
+}

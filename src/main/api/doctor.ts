@@ -1,0 +1,50 @@
+import type { Checkup } from '../../shared/contract.ts';
+import { messageOf } from '../../shared/errors.ts';
+import type { Models } from '../models/models.ts';
+import type { Sandboxes } from '../sandbox/sandboxes.ts';
+import type { Store } from '../trace/store.ts';
+import { tryGit } from '../workspace/git.ts';
+
+type Finding = Omit<Checkup, 'name'>;
+
+const ok = (detail: string): Finding => ({ status: 'ok', detail });
+
+async function checkup(name: string, look: () => Promise<Finding> | Finding): Promise<Checkup> {
+  try {
+    return { name, ...(await look()) };
+  } catch (error) {
+    return { name, status: 'missing', detail: messageOf(error) };
+  }
+}
+
+export async function doctor(
+  openStore: () => Store,
+  sandboxes: Sandboxes,
+  models: Models,
+): Promise<Checkup[]> {
+  const engine = await checkup('Engine', async () => ok(`Docker ${await sandboxes.engineVersion()}`));
+  const image = async (): Promise<Finding> => {
+    if (engine.status !== 'ok')
+      return { status: 'later', detail: 'It can be looked for once the engine answers.' };
+    if (await sandboxes.findImage()) return ok(sandboxes.imageName);
+    return {
+      status: 'later',
+      detail: `${sandboxes.imageName} is built on first use, or now by \`caisson prepare\`.`,
+    };
+  };
+  return Promise.all([
+    engine,
+    checkup('Image', image),
+    checkup('Model', async () => {
+      const { defaultModel, advice } = await models.setup();
+      return defaultModel ? ok(defaultModel) : { status: 'missing', detail: advice ?? '' };
+    }),
+    checkup('Data', () => ok(openStore().home)),
+    checkup('Git', async () => {
+      const version = await tryGit('.', ['--version']);
+      return version
+        ? ok(version)
+        : { status: 'missing', detail: 'Install git, or workspaces get no history.' };
+    }),
+  ]);
+}

@@ -1,0 +1,147 @@
+import { EventEmitter, on } from 'node:events';
+import { implement, ORPCError, ValidationError } from '@orpc/server';
+import manifest from '../../../package.json' with { type: 'json' };
+import { contract } from '../../shared/contract.ts';
+import { messageOf, Problem } from '../../shared/errors.ts';
+import { formatBytes } from '../../shared/format.ts';
+import { Definitions } from '../definitions/definitions.ts';
+import { DEMO_MODEL, DEMO_OBJECTIVE, makeDemoProject } from '../sessions/demo-project.ts';
+import { existingProject, projectPath } from '../sessions/sessions.ts';
+import { readOutput, watch } from '../sessions/watch.ts';
+import { diffBlobs } from '../workspace/diff.ts';
+import { patchOf } from '../workspace/patch.ts';
+import { reviewOf } from '../workspace/review.ts';
+import { doctor } from './doctor.ts';
+import { listFolders } from './folders.ts';
+import type { Services } from './services.ts';
+
+const MAX_SHOWN_BLOB_BYTES = 32 * 1024 * 1024;
+
+/** Every door is the user's own, so it gets the real cause. The code is the problem's kind. */
+function forClient(error: unknown): ORPCError<string, unknown> {
+  if (error instanceof ORPCError && error.cause instanceof ValidationError) {
+    const faults = error.cause.issues.map(({ message }) => message);
+    return new ORPCError('usage', { status: 400, message: faults.join(' ') });
+  }
+  return new ORPCError(error instanceof Problem ? error.kind : 'failed', {
+    status: 400,
+    message: messageOf(error),
+    cause: error,
+  });
+}
+
+async function* explained<Item>(items: AsyncIterable<Item> | Iterable<Item>): AsyncGenerator<Item, void> {
+  try {
+    yield* items;
+  } catch (error) {
+    throw forClient(error);
+  }
+}
+
+async function* prepare(
+  { sandboxes }: Services,
+  signal = new AbortController().signal,
+): AsyncGenerator<string> {
+  const progress = new EventEmitter();
+  const lines = on(progress, 'line', { close: ['end'] });
+  sandboxes
+    .prepare((line) => progress.emit('line', line), signal)
+    .then(
+      () => progress.emit('end'),
+      (error: unknown) => progress.listenerCount('error') > 0 && progress.emit('error', error),
+    );
+  for await (const [line] of lines) yield line as string;
+}
+
+/** The one API that the desktop, the browser and the terminal all call. */
+export function createRouter(services: Services) {
+  const { models, home, resources, options } = services;
+  const api = implement(contract).use(async ({ next }) => {
+    try {
+      return await next();
+    } catch (error) {
+      throw forClient(error);
+    }
+  });
+  const definitions = (project: string) =>
+    new Definitions({ project: existingProject(project), home, resources });
+  const session = (id: string) => services.sessions.get(id);
+
+  return api.router({
+    system: {
+      info: api.system.info.handler(() => ({
+        version: manifest.version,
+        cwd: process.cwd(),
+        home,
+        canPickFolder: options.pickFolder !== undefined,
+      })),
+      doctor: api.system.doctor.handler(() => doctor(() => services.store, services.sandboxes, models)),
+      prepare: api.system.prepare.handler(({ signal }) => explained(prepare(services, signal))),
+    },
+    folders: {
+      list: api.folders.list.handler(({ input }) => listFolders(input.path)),
+      pick: api.folders.pick.handler(() => options.pickFolder?.() ?? null),
+    },
+    models: {
+      setup: api.models.setup.handler(() => models.setup()),
+      setDefault: api.models.setDefault.handler(({ input }) => models.setDefault(input.model)),
+      login: api.models.login.handler(({ input }) => models.login(input.provider, input.key)),
+      logout: api.models.logout.handler(({ input }) => models.logout(input.provider)),
+      findLocal: api.models.findLocal.handler(() => models.findLocal()),
+    },
+    agents: {
+      list: api.agents.list.handler(({ input }) => definitions(input.project).agents()),
+      show: api.agents.show.handler(({ input }) => definitions(input.project).resolve(input.agent ?? null)),
+    },
+    sessions: {
+      list: api.sessions.list.handler(({ input }) => services.sessions.list(input.project)),
+      find: api.sessions.find.handler(({ input: { id, project } }) =>
+        services.store.sessions.find(id, project && projectPath(project)),
+      ),
+      create: api.sessions.create.handler(({ input: { project, ...settings } }) =>
+        services.sessions.create(project, settings),
+      ),
+      demo: api.sessions.demo.handler(async ({ input }) => {
+        await services.sandboxes.findImage();
+        const project = projectPath(makeDemoProject(services.store.home, resources, input.csv));
+        return {
+          id: await services.sessions.create(project, { model: DEMO_MODEL }, true),
+          project,
+          objective: DEMO_OBJECTIVE,
+        };
+      }),
+      command: api.sessions.command.handler(async ({ input }) =>
+        (await session(input.id)).command(input.command),
+      ),
+      watch: api.sessions.watch.handler(async ({ input, signal }) =>
+        explained(watch(await session(input.id), input.after ?? 0, signal)),
+      ),
+      close: api.sessions.close.handler(({ input }) => services.sessions.close(input.id)),
+    },
+    steps: {
+      list: api.steps.list.handler(async ({ input }) => [...(await session(input.id)).trace.view.steps]),
+      output: api.steps.output.handler(async ({ input: { id, n, from, follow }, signal }) =>
+        readOutput(await session(id), n, from, follow, signal),
+      ),
+    },
+    review: {
+      get: api.review.get.handler(async ({ input }) => reviewOf((await session(input.id)).trace)),
+      patch: api.review.patch.handler(async ({ input }) => {
+        const { files } = reviewOf((await session(input.id)).trace);
+        return explained(
+          Iterator.from(patchOf(services.store.blobs, files)).map((patch) => patch.toString('base64')),
+        );
+      }),
+      diff: api.review.diff.handler(({ input }) =>
+        diffBlobs(services.store.blobs, input.before, input.after),
+      ),
+      blob: api.review.blob.handler(({ input: { hash } }) => {
+        const { blobs } = services.store;
+        if ((blobs.sizeOf(hash) ?? 0) <= MAX_SHOWN_BLOB_BYTES) return blobs.get(hash).toString('base64');
+        throw new Problem('failed', `It is over ${formatBytes(MAX_SHOWN_BLOB_BYTES)}: too large to show.`);
+      }),
+    },
+  });
+}
+
+export type Router = ReturnType<typeof createRouter>;

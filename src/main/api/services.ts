@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { Models } from '../models/models.ts';
+import { Sandboxes } from '../sandbox/sandboxes.ts';
+import { Sessions } from '../sessions/sessions.ts';
+import type { Presence } from '../tools/tool.ts';
+import { dataFolder } from '../trace/home.ts';
+import { Store } from '../trace/store.ts';
+
+export interface CaissonOptions {
+  /** The installed package's folder, which holds `resources/` and `out/`. */
+  root: string;
+  presence: Presence;
+  env?: NodeJS.ProcessEnv;
+  /** The desktop's native dialog. */
+  pickFolder?: () => Promise<string | null>;
+}
+
+/** What the router works with. The database opens on first use, so that `doctor` can report a broken one. */
+export class Services {
+  readonly options: CaissonOptions;
+  readonly home: string;
+  readonly resources: string;
+  readonly models: Models;
+  readonly sandboxes: Sandboxes;
+  #store: Store | undefined;
+  #sessions: Sessions | undefined;
+
+  constructor(options: CaissonOptions) {
+    const { root, env = process.env } = options;
+    this.options = options;
+    this.home = dataFolder(env);
+    this.resources = join(root, 'resources');
+    this.models = new Models({ home: this.home, env });
+    this.sandboxes = new Sandboxes({
+      resources: this.resources,
+      guest: join(root, 'out', 'guest'),
+      image: env.CAISSON_IMAGE,
+    });
+  }
+
+  get store(): Store {
+    return (this.#store ??= new Store(this.home));
+  }
+
+  get sessions(): Sessions {
+    const { store, sandboxes, models, resources } = this;
+    return (this.#sessions ??= new Sessions({
+      store,
+      sandboxes,
+      models,
+      resources,
+      presence: this.options.presence,
+    }));
+  }
+
+  /** Stops every run and ends every sandbox of this process. */
+  async close(): Promise<void> {
+    await this.#sessions?.closeAll();
+    this.#store?.close();
+  }
+}

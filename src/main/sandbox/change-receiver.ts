@@ -1,0 +1,89 @@
+import * as z from 'zod';
+import { isRelativePath, MAX_FILE_BYTES } from '../../shared/files.ts';
+import { type ChangeReport, LIST_CHUNK_ITEMS, type PathState } from '../../shared/guest-protocol.ts';
+import type { Blobs, BlobWriter } from '../trace/blobs.ts';
+import type { Handlers } from './pipe.ts';
+
+const MAX_BATCH_PATHS = 1_000_000;
+
+const path = z.string().max(4096).refine(isRelativePath);
+const entry = z.object({
+  kind: z.enum(['file', 'link', 'large']),
+  hash: z.string().regex(/^[0-9a-f]{64}$/),
+  size: z.number().int().min(0),
+  mode: z.number().int().min(0).max(0o777),
+});
+const reportSchema: z.ZodType<ChangeReport> = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('path'), path, after: entry.nullable() }),
+  z.object({
+    type: z.literal('batch'),
+    batch: z.number().int(),
+    steps: z.array(z.number().int()).max(100),
+    newFolders: z.array(path).max(LIST_CHUNK_ITEMS),
+  }),
+]);
+
+export interface Batch {
+  paths: PathState[];
+  steps: number[];
+  newFolders: string[];
+}
+
+/** Stores the contents that the guest reports, and checks each against what the guest says of it. */
+export class ChangeReceiver implements Handlers {
+  readonly #blobs: Blobs;
+  readonly #onBatch: (batch: Batch) => void;
+  #paths = new Map<string, PathState>();
+  #writer: BlobWriter | null = null;
+  #bytes = 0;
+  #received = 0;
+  #arrival = Promise.withResolvers<void>();
+  #failure: Error | null = null;
+
+  constructor(blobs: Blobs, onBatch: (batch: Batch) => void) {
+    this.#blobs = blobs;
+    this.#onBatch = onBatch;
+  }
+
+  readonly onBytes = (bytes: Uint8Array): void => {
+    if ((this.#bytes += bytes.length) > MAX_FILE_BYTES) throw new Error('a file is over the size limit');
+    (this.#writer ??= this.#blobs.writer()).write(bytes);
+  };
+
+  readonly onMessage = (message: unknown): void => {
+    const report = reportSchema.parse(message);
+    if (report.type === 'batch') {
+      this.#onBatch({ paths: [...this.#paths.values()], steps: report.steps, newFolders: report.newFolders });
+      this.#paths = new Map();
+      this.#received = report.batch;
+      this.#wake();
+      return;
+    }
+    if (report.after && report.after.kind !== 'large') {
+      const { hash, size } = (this.#writer ?? this.#blobs.writer()).finish();
+      if (hash !== report.after.hash || size !== report.after.size)
+        throw new Error('a file does not match its hash');
+    }
+    [this.#writer, this.#bytes] = [null, 0];
+    this.#paths.set(report.path, { path: report.path, after: report.after });
+    if (this.#paths.size > MAX_BATCH_PATHS) throw new Error(`over ${MAX_BATCH_PATHS} files changed at once`);
+  };
+
+  /** An answer travels on its own stream, so it can overtake the changes that it names. */
+  async reach(batch: number): Promise<void> {
+    while (this.#received < batch) {
+      if (this.#failure) throw this.#failure;
+      await this.#arrival.promise;
+    }
+  }
+
+  fail(error: Error): void {
+    this.#failure = error;
+    this.#wake();
+  }
+
+  #wake(): void {
+    this.#arrival.resolve();
+    this.#arrival = Promise.withResolvers();
+  }
+}

@@ -1,0 +1,134 @@
+import { Duplex } from 'node:stream';
+import type Docker from 'dockerode';
+import { GUEST_FOLDER, SANDBOX_HOME, WORKSPACE } from '../../shared/guest-protocol.ts';
+import { LABEL } from './engine.ts';
+
+export const SESSION_LABEL = `${LABEL}.session`;
+export const MEMORY_BYTES = 4 * 1024 ** 3;
+const CPUS = 4;
+const PROCESSES = 2048;
+const CPU_PERIOD = 100_000;
+
+const STDOUT = 1;
+const HEADER_BYTES = 8;
+const KEPT_ERROR_CHARS = 2000;
+
+export interface Container {
+  /** The guest's stdin and stdout. Destroying it ends the container. */
+  pipe: Duplex;
+  /** The end of what the guest wrote to stderr. */
+  lastWords(): string;
+  remove(): Promise<void>;
+}
+
+function sealed(session: string, image: string, guestVolume: string): Docker.ContainerCreateOptions {
+  const labels = { [LABEL]: 'session', [SESSION_LABEL]: session };
+  const volume = (name: string, Target: string): Docker.MountSettings => ({
+    Type: 'volume',
+    Source: `caisson-${session}-${name}`,
+    Target,
+    VolumeOptions: { NoCopy: true, Labels: labels, DriverConfig: { Name: 'local', Options: {} } },
+  });
+  return {
+    Image: image,
+    // A small young generation keeps the guest small, and so each fork of it quick.
+    Entrypoint: [
+      `${GUEST_FOLDER}/node`,
+      '--max-semi-space-size=2',
+      '--v8-pool-size=1',
+      `${GUEST_FOLDER}/guest.cjs`,
+    ],
+    Cmd: [],
+    User: '0:0',
+    WorkingDir: '/',
+    Hostname: 'sandbox',
+    Labels: labels,
+    Healthcheck: { Test: ['NONE'] },
+    OpenStdin: true,
+    StdinOnce: true,
+    AttachStdin: true,
+    AttachStdout: true,
+    AttachStderr: true,
+    HostConfig: {
+      NetworkMode: 'none',
+      Init: true,
+      AutoRemove: true,
+      CapDrop: ['ALL'],
+      // The guest's own: to start commands as their user, give them their folders, and read what they hide.
+      CapAdd: ['SETUID', 'SETGID', 'CHOWN', 'DAC_OVERRIDE'],
+      SecurityOpt: ['no-new-privileges'],
+      Memory: MEMORY_BYTES,
+      MemorySwap: MEMORY_BYTES,
+      CpuPeriod: CPU_PERIOD,
+      CpuQuota: CPUS * CPU_PERIOD,
+      PidsLimit: PROCESSES,
+      Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }],
+      LogConfig: { Type: 'none', Config: {} },
+      Mounts: [
+        { Type: 'volume', Source: guestVolume, Target: GUEST_FOLDER, ReadOnly: true },
+        volume('workspace', WORKSPACE),
+        volume('home', SANDBOX_HOME),
+      ],
+    },
+  };
+}
+
+export async function startContainer(
+  docker: Docker,
+  session: string,
+  image: string,
+  guestVolume: string,
+): Promise<Container> {
+  const container = await docker.createContainer(sealed(session, image, guestVolume));
+  // It removes itself when it ends, so this can find it gone or going.
+  const remove = () => container.remove({ force: true }).then(ignore, ignore);
+  try {
+    // Without an empty body, dockerode sends these options again as one, and the guest would read them.
+    const options = { hijack: true, stream: true, stdin: true, stdout: true, stderr: true, _body: {} };
+    const socket = (await container.attach(options)) as Duplex;
+    let errors = '';
+    const pipe = separate(socket, (bytes) => (errors = (errors + bytes.toString()).slice(-KEPT_ERROR_CHARS)));
+    await container.start().catch((error: unknown) => {
+      pipe.destroy();
+      throw error;
+    });
+    return { pipe, lastWords: () => errors.trim(), remove };
+  } catch (error) {
+    await remove();
+    throw error;
+  }
+}
+
+const ignore = () => {};
+
+/** Takes stdout out of the engine's combined stream, keeping back-pressure, which `demuxStream` does not. */
+function separate(socket: Duplex, onStderr: (bytes: Buffer) => void): Duplex {
+  const pipe = new Duplex({
+    read: () => void socket.resume(),
+    writev: (chunks, done) =>
+      void socket.write(Buffer.concat(chunks.map(({ chunk }) => chunk as Buffer)), () => done()),
+    destroy: (_, done) => {
+      socket.destroy();
+      done(null);
+    },
+  });
+  let header = Buffer.alloc(0);
+  let left = 0;
+  let channel = STDOUT;
+  socket.on('data', (chunk: Buffer) => {
+    for (let at = 0; at < chunk.length;) {
+      const piece = chunk.subarray(at, at + (left || HEADER_BYTES - header.length));
+      at += piece.length;
+      if (left > 0) {
+        left -= piece.length;
+        if (channel !== STDOUT) onStderr(piece);
+        else if (!pipe.push(piece)) socket.pause();
+      } else if ((header = Buffer.concat([header, piece])).length === HEADER_BYTES) {
+        [channel, left, header] = [header.readUInt8(0), header.readUInt32BE(4), Buffer.alloc(0)];
+      }
+    }
+  });
+  socket.on('error', ignore);
+  for (const ending of ['end', 'close']) socket.on(ending, () => pipe.destroy());
+  return pipe;
+}

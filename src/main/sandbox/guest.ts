@@ -1,0 +1,158 @@
+import * as z from 'zod';
+import {
+  type Attribution,
+  type ExecControl,
+  type ExecRequest,
+  type ExecResult,
+  type FolderItem,
+  LIST_CHUNK_ITEMS,
+  type Measured,
+  type PathState,
+} from '../../shared/guest-protocol.ts';
+import type { Blobs } from '../trace/blobs.ts';
+import { type Batch, ChangeReceiver } from './change-receiver.ts';
+import type { Container } from './container.ts';
+import { Pipe } from './pipe.ts';
+
+/** A guest that has not ended a killed command by now is itself ended. It may be sending large files. */
+const KILL_WAIT_MS = 20_000;
+
+const nothing = z.object({});
+const measured = z.object({ batch: z.number().int() });
+const execResult = measured.extend({
+  exitCode: z.number().int().min(0).max(255),
+  endedJobs: z.number().int(),
+  outOfMemory: z.boolean(),
+});
+const listing = z.object({
+  items: z.array(
+    z.object({ name: z.string(), kind: z.enum(['file', 'folder', 'link', 'other']), size: z.number() }),
+  ),
+  total: z.number().int(),
+});
+
+export interface RunningCommand {
+  control(message: Exclude<ExecControl, { type: 'kill' }>): void;
+  /** Ends the command and all that it started. */
+  kill(): void;
+  result: Promise<ExecResult>;
+}
+
+/** The host's side of the guest. A call that can change files resolves after its changes went to `onBatch`. */
+export class Guest {
+  readonly #container: Container;
+  readonly #pipe: Pipe;
+  readonly #blobs: Blobs;
+  readonly #changes: ChangeReceiver;
+
+  constructor(container: Container, blobs: Blobs, onBatch: (batch: Batch) => void) {
+    this.#container = container;
+    this.#blobs = blobs;
+    this.#pipe = new Pipe(container);
+    this.#changes = new ChangeReceiver(blobs, onBatch);
+    this.#pipe
+      .call({ op: 'changes' }, nothing, this.#changes)
+      .result.catch((error: Error) => this.#changes.fail(error));
+  }
+
+  get lost(): boolean {
+    return this.#pipe.lost !== null;
+  }
+
+  async #recorded<Result extends Measured>(answer: Promise<Result>): Promise<Result> {
+    const result = await answer;
+    await this.#changes.reach(result.batch);
+    return result;
+  }
+
+  async isPopulated(): Promise<boolean> {
+    return (await this.#pipe.call({ op: 'hello' }, z.object({ populated: z.boolean() })).end()).populated;
+  }
+
+  async adopt(paths: PathState[]): Promise<void> {
+    const call = this.#pipe.call({ op: 'adopt' }, nothing);
+    for (let at = 0; at < paths.length; at += LIST_CHUNK_ITEMS) {
+      call.send(paths.slice(at, at + LIST_CHUNK_ITEMS));
+      await call.drained();
+    }
+    await call.end();
+  }
+
+  /** Writes recorded contents into the workspace. That is not reported back as a change. */
+  async restore(paths: PathState[], pruneFolders: string[] = []): Promise<void> {
+    const call = this.#pipe.call({ op: 'restore', pruneFolders }, nothing);
+    for (const { path, after } of paths) if (!after) call.send({ path, after });
+    for (const { path, after } of paths) {
+      if (!after) continue;
+      call.send({ path, after });
+      for (const part of this.#blobs.parts(after.hash)) {
+        call.sendBytes(part);
+        await call.drained();
+      }
+    }
+    await call.end();
+  }
+
+  async scan(): Promise<void> {
+    await this.#recorded(this.#pipe.call({ op: 'scan' }, measured).end());
+  }
+
+  exec(request: Omit<ExecRequest, 'op'>, onBytes: (bytes: Uint8Array) => void): RunningCommand {
+    const call = this.#pipe.call({ op: 'exec', ...request }, execResult, { onBytes });
+    const result = this.#recorded(call.result);
+    return {
+      result,
+      control: (message) => call.send(message),
+      kill: () => {
+        call.send({ type: 'kill' } satisfies ExecControl);
+        const timer = setTimeout(
+          () => this.#pipe.close('its guest did not end a command when told to'),
+          KILL_WAIT_MS,
+        );
+        const cancel = () => clearTimeout(timer);
+        result.then(cancel, cancel);
+      },
+    };
+  }
+
+  async read(path: string, maxBytes: number): Promise<Buffer> {
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    const onBytes = (bytes: Uint8Array) => {
+      if ((size += bytes.length) > maxBytes) throw new Error('a file is longer than was asked for');
+      chunks.push(bytes);
+    };
+    await this.#pipe.call({ op: 'read', path, maxBytes }, nothing, { onBytes }).end();
+    return Buffer.concat(chunks);
+  }
+
+  async write(
+    path: string,
+    bytes: Uint8Array,
+    { attribution, mode, ifHash }: { attribution: Attribution | null; mode?: number; ifHash?: string },
+  ): Promise<void> {
+    const request = { op: 'write', path, attribution, mode: mode ?? null, ifHash: ifHash ?? null } as const;
+    const call = this.#pipe.call(request, measured);
+    call.sendBytes(bytes);
+    await this.#recorded(call.end());
+  }
+
+  list(path: string): Promise<{ items: FolderItem[]; total: number }> {
+    return this.#pipe.call({ op: 'list', path }, listing).end();
+  }
+
+  async countJobs(): Promise<number> {
+    return (await this.#pipe.call({ op: 'jobs' }, z.object({ jobs: z.number() })).end()).jobs;
+  }
+
+  /** The container ends when its pipe does, with all that runs in it. */
+  close(): void {
+    this.#pipe.close('the session was closed');
+  }
+
+  /** For a guest that was lost, whose container may not have ended. */
+  async discard(): Promise<void> {
+    this.close();
+    await this.#container.remove();
+  }
+}

@@ -1,0 +1,135 @@
+import type { AgentChoice, AgentDefinition, ToolName } from '../../shared/definitions.ts';
+import { Problem } from '../../shared/errors.ts';
+import type { AgentConfig } from '../../shared/events.ts';
+import { systemPrompt } from '../agent/prompts.ts';
+import type { SessionModels } from '../agent/session-models.ts';
+import type { Definitions } from '../definitions/definitions.ts';
+import { describeError } from '../definitions/fault.ts';
+import { effectiveTools } from '../definitions/tools.ts';
+import { toolNamed } from '../tools/registry.ts';
+
+/** They speak to the user or steer the whole turn, which is the main agent's business. */
+const MAIN_ONLY: ToolName[] = ['propose_plan', 'todos', 'ask_user_question', 'subagent', 'finish_goal'];
+
+export interface MainWishes {
+  model?: string;
+  agent?: AgentChoice;
+  prime?: boolean;
+  /** Tools that give no rights, and that a plan or a goal needs. */
+  needs?: ToolName[];
+}
+
+/** Works out an agent's model, tools and system prompt from its definition and its project. */
+export class Configurator {
+  /** What the user should hear of, gathered until taken. */
+  readonly warnings: string[] = [];
+  readonly #definitions: Definitions;
+  readonly #models: SessionModels;
+
+  constructor(definitions: Definitions, models: SessionModels) {
+    this.#definitions = definitions;
+    this.#models = models;
+  }
+
+  /** A session keeps the definition that it loaded, so that a later edit of the file cannot add tools to it. */
+  async forMain(current: AgentConfig | null, wishes: MainWishes): Promise<AgentConfig> {
+    const isNew = wishes.agent !== undefined || !current;
+    const definition =
+      isNew || !current ? await this.#definitions.resolve(wishes.agent ?? null) : current.definition;
+    if (isNew) this.warnings.push(...definition.warnings);
+    const model = wishes.model
+      ? (await this.#models.open(wishes.model)).id
+      : await this.#modelFor(isNew ? definition : null, current?.model ?? null);
+
+    const prime = wishes.prime ?? current?.prime ?? false;
+    if (prime && definition.disallowedTools.includes('python')) {
+      throw new Problem(
+        'usage',
+        `--prime runs Python, which ${definition.name} (${definition.source}) disallows.`,
+      );
+    }
+    // Once there, they stay: the tool list is part of the cached prompt.
+    const kept = isNew ? [] : (current?.tools ?? []).map(({ name }) => name as ToolName);
+    const extras = [
+      ...kept.filter((name) => name === 'propose_plan' || name === 'finish_goal'),
+      ...(wishes.needs ?? []),
+    ];
+    const tools = [
+      ...effectiveTools(definition),
+      ...extras.filter((name) => !definition.disallowedTools.includes(name)),
+    ];
+    return this.#assemble(definition, model, prime ? ['python'] : tools, prime, null);
+  }
+
+  async forSubagent(parent: AgentConfig, name: string | undefined): Promise<AgentConfig> {
+    const definition = await this.#definitions.resolve(name === undefined ? null : { name });
+    this.warnings.push(...definition.warnings);
+    const inherited = parent.tools.map((tool) => tool.name);
+    const tools = effectiveTools(definition).filter(
+      (tool) => inherited.includes(tool) && !MAIN_ONLY.includes(tool),
+    );
+    if (!definition.disallowedTools.includes('message')) tools.push('message');
+    return this.#assemble(definition, await this.#modelFor(definition, parent.model), tools, false, parent);
+  }
+
+  /** Agent files are shared between people with different providers, so a model that is not set up here gives way, aloud. */
+  async #modelFor(definition: AgentDefinition | null, fallback: string | null): Promise<string> {
+    if (!definition?.model) return (await this.#models.open(fallback)).id;
+    try {
+      return (await this.#models.open(definition.model)).id;
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      const { id } = await this.#models.open(fallback).catch(() => Promise.reject(error));
+      this.warnings.push(
+        `${definition.name} asks for the model ${definition.model}, but runs on ${id}: ${error.message}`,
+      );
+      return id;
+    }
+  }
+
+  async #assemble(
+    definition: AgentDefinition,
+    model: string,
+    given: ToolName[],
+    prime: boolean,
+    parent: AgentConfig | null,
+  ) {
+    const [context, contextErrors, found, catalog] = await Promise.all([
+      this.#definitions.context(),
+      this.#definitions.contextErrors(),
+      this.#definitions.skills(),
+      given.includes('subagent') ? this.#definitions.agents() : null,
+    ]);
+    const unknown =
+      definition.skills?.filter((name) => !found.skills.some((skill) => skill.name === name)) ?? [];
+    this.warnings.push(
+      ...[...contextErrors, ...found.errors, ...(catalog?.errors ?? [])].map(describeError),
+      ...unknown.map((name) => `${definition.source}: there is no skill "${name}".`),
+    );
+
+    // A definition that lists its tools gets skills only by listing them, or the tool, too.
+    const wantsSkills =
+      definition.tools === null || definition.tools.includes('skill') || definition.skills !== null;
+    const skills = found.skills.filter(
+      ({ name }) =>
+        wantsSkills &&
+        !prime &&
+        !definition.disallowedTools.includes('skill') &&
+        (definition.skills?.includes(name) ?? true) &&
+        (parent?.skills.includes(name) ?? true),
+    );
+    const tools = new Set<ToolName>(given.filter((name) => name !== 'skill'));
+    if (skills.length > 0) tools.add('skill');
+    const agents = catalog?.agents.filter(({ name }) => name !== 'general-purpose') ?? [];
+    return {
+      model,
+      thinking: definition.thinking,
+      definition,
+      prime,
+      skills: skills.map(({ name }) => name),
+      contextFile: context?.path ?? null,
+      system: systemPrompt({ definition, isSubagent: parent !== null, context, skills, agents }),
+      tools: [...tools].map((name) => toolNamed(name, prime).spec()),
+    } satisfies AgentConfig;
+  }
+}

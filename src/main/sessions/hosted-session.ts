@@ -1,0 +1,149 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from '../../shared/commands.ts';
+import type { SessionUpdate } from '../../shared/contract.ts';
+import { messageOf, Problem } from '../../shared/errors.ts';
+import type { ApplyResult } from '../../shared/review.ts';
+import { stateOf } from '../../shared/session-view.ts';
+import type { InboxReply } from '../trace/inbox.ts';
+import { isFree, type Lock, tryLock } from '../trace/lock.ts';
+import { Trace } from '../trace/trace.ts';
+import { OwnedSession } from './owned-session.ts';
+import { recover } from './recovery.ts';
+import { keysOf, type Surroundings } from './surroundings.ts';
+
+/** How soon a command, or an event, from another process is noticed. */
+export const POLL_MS = 100;
+
+export type Listener = (update: SessionUpdate | Error) => void;
+
+/** A session as one process sees it: its own to run while it holds the lock, else another's to follow. */
+export class HostedSession {
+  readonly trace: Trace;
+  readonly listeners = new Set<Listener>();
+  /** The last line of progress, for those who start watching late. */
+  progress: string | null = null;
+  readonly #around: Surroundings;
+  #held: { lock: Lock; owned: OwnedSession; ready: Promise<void>; inbox: NodeJS.Timeout } | null = null;
+  #releasing: Promise<void> | null = null;
+  #commands = 0;
+
+  constructor(id: string, around: Surroundings) {
+    this.#around = around;
+    const mask = (json: string) =>
+      keysOf(around).reduce((text, key) => text.replaceAll(key, '[key removed]'), json);
+    this.trace = new Trace(around.store, id, mask);
+    this.trace.subscribe((event) => this.#publish({ type: 'events', events: [event] }));
+  }
+
+  get owned(): OwnedSession | undefined {
+    return this.#held?.owned;
+  }
+
+  #publish(update: SessionUpdate | Error): void {
+    if ('type' in update && update.type === 'progress') this.progress = update.text;
+    for (const listener of this.listeners) listener(update);
+  }
+
+  /** Takes the session over if no process has it, and mends what the last one left. */
+  async acquire(project?: string): Promise<OwnedSession | null> {
+    await this.#releasing;
+    const { store } = this.#around;
+    const lock = this.#held ? null : tryLock(store.home, this.trace.id);
+    if (lock) {
+      this.trace.refresh();
+      store.inbox.dropWaiting(this.trace.id);
+      const owned = new OwnedSession(this.trace, project ?? this.trace.view.project, this.#around, {
+        publish: (update) => this.#publish(update),
+        onCrash: (error) => {
+          this.#publish(
+            new Problem('failed', `The run could not be recorded, and has ended: ${messageOf(error)}`),
+          );
+          void this.release().catch(() => {});
+        },
+      });
+      const inbox = setInterval(() => this.#serveInbox(), POLL_MS).unref();
+      this.#held = { lock, owned, inbox, ready: recover(this.trace) };
+    }
+    const held = this.#held;
+    await held?.ready.catch(async (error: unknown) => {
+      await this.release();
+      throw error;
+    });
+    return held?.owned ?? null;
+  }
+
+  release(): Promise<void> {
+    const held = this.#held;
+    if (!held) return Promise.resolve();
+    clearInterval(held.inbox);
+    return (this.#releasing ??= held.owned.close().finally(() => {
+      held.lock.release();
+      [this.#held, this.#releasing] = [null, null];
+    }));
+  }
+
+  /** Catches up with another owner, or closes what a dead one left open. */
+  async catchUp(): Promise<void> {
+    if (this.#held) return;
+    this.trace.refresh();
+    if (!this.#around.store.sessions.isBusy(this.trace.id)) return;
+    if (await this.acquire()) await this.#releaseIfUnused();
+  }
+
+  async command(command: Command): Promise<ApplyResult | null> {
+    while (true) {
+      const owned = await this.acquire();
+      if (owned && !this.#releasing) {
+        this.#commands++;
+        try {
+          return await owned.handle(command);
+        } finally {
+          this.#commands--;
+          await this.#releaseIfUnused();
+        }
+      }
+      const reply = owned ? null : await this.#forward(command);
+      if (reply && 'problem' in reply) throw new Problem(reply.problem.kind, reply.problem.message);
+      if (reply) return reply.result;
+    }
+  }
+
+  /** A session is kept only while it has a sandbox here, so that another process can take it up. */
+  async #releaseIfUnused(): Promise<void> {
+    const isUsed =
+      this.#commands > 0 || stateOf(this.trace.view) === 'running' || this.owned?.runner.hasStarted;
+    if (!isUsed) await this.release();
+  }
+
+  /** Null when the owner went away before it took the command. */
+  async #forward(command: Command): Promise<InboxReply | null> {
+    const { inbox, home } = this.#around.store;
+    const posted = inbox.post(this.trace.id, command);
+    let reply: InboxReply | null = null;
+    let ownerLives = true;
+    while (!reply && ownerLives && inbox.holds(posted)) {
+      await sleep(POLL_MS / 4);
+      ownerLives = !isFree(home, this.trace.id);
+      reply = inbox.replyTo(posted);
+    }
+    if (inbox.withdraw(posted) && !reply)
+      throw new Problem('failed', 'The process that ran this session ended before it answered.');
+    this.trace.refresh();
+    return reply;
+  }
+
+  #serveInbox(): void {
+    const { inbox } = this.#around.store;
+    for (const { id, command } of inbox.take(this.trace.id)) {
+      this.command(command)
+        .then(
+          (result): InboxReply => ({ result }),
+          (error: unknown) => ({
+            problem: { kind: error instanceof Problem ? error.kind : 'failed', message: messageOf(error) },
+          }),
+        )
+        .then((reply) => inbox.reply(id, reply))
+        .catch(() => {});
+    }
+  }
+}

@@ -1,0 +1,285 @@
+import type { Command, CommandOf, Settings } from '../../shared/commands.ts';
+import type { SessionUpdate } from '../../shared/contract.ts';
+import { Problem } from '../../shared/errors.ts';
+import { MAIN_AGENT, type Mode } from '../../shared/events.ts';
+import { extendLimits } from '../../shared/limits.ts';
+import { currentTask } from '../../shared/plan.ts';
+import { Queue } from '../../shared/queue.ts';
+import type { ApplyResult } from '../../shared/review.ts';
+import { agentOf, awaitsApproval, stateOf, usedBy } from '../../shared/session-view.ts';
+import { tell } from '../agent/agent.ts';
+import { approvePlan } from '../agent/plan-run.ts';
+import * as prompts from '../agent/prompts.ts';
+import type { Trace } from '../trace/trace.ts';
+import { apply, undo } from '../workspace/apply.ts';
+import { Runner } from './runner.ts';
+import type { Surroundings } from './surroundings.ts';
+
+export interface OwnerHooks {
+  publish(update: SessionUpdate): void;
+  /** The run could not even record its own end. */
+  onCrash(error: unknown): void;
+}
+
+/** Carries out a person's commands on a session that this process owns. */
+export class OwnedSession {
+  readonly runner: Runner;
+  readonly #trace: Trace;
+  readonly #hooks: OwnerHooks;
+  readonly #queue = new Queue();
+
+  constructor(trace: Trace, project: string, around: Surroundings, hooks: OwnerHooks) {
+    this.#trace = trace;
+    this.#hooks = hooks;
+    this.runner = new Runner(trace, project, around, (update) => hooks.publish(update));
+  }
+
+  /** Records a new session, once its settings are known to work. */
+  async begin(
+    project: string,
+    demo: boolean,
+    settings: Settings,
+    engineAnswers: Promise<unknown>,
+  ): Promise<void> {
+    const { record } = await this.runner.prepareConfig(settings);
+    await engineAnswers;
+    this.#trace.append('session.started', { project, demo });
+    this.#setLimits(settings);
+    record();
+  }
+
+  handle(command: Command): Promise<ApplyResult | null> {
+    return this.#queue.run(async () => (await this.#dispatch(command)) ?? null);
+  }
+
+  close(): Promise<void> {
+    return this.#queue.run(() => this.runner.close());
+  }
+
+  #dispatch(command: Command): Promise<ApplyResult | void> | void {
+    switch (command.type) {
+      case 'send':
+        return this.#send(command);
+      case 'steer':
+        return this.#steer(command);
+      case 'approve':
+        return this.#approve(command);
+      case 'stop':
+        return this.#stop(command);
+      case 'resume':
+        return this.#resume(command.autoApprove ?? false);
+      case 'answer':
+        return this.#answer(command);
+      case 'configure':
+        return this.#configure(command);
+      case 'clear':
+        return this.#clear();
+      case 'goal.set':
+        return this.#setGoal(command);
+      case 'goal.control':
+        return this.#controlGoal(command);
+      case 'input':
+        return this.runner.main.road.terminals.type(command.step, command.text);
+      case 'resize':
+        return this.runner.main.road.terminals.resize(command.cols, command.rows);
+      case 'apply':
+      case 'undo':
+        return this.#apply(command);
+    }
+  }
+
+  get #isOpen(): boolean {
+    return this.#trace.view.turn?.ending === null;
+  }
+
+  #requireIdle(action: string): void {
+    if (this.#isOpen)
+      throw new Problem(
+        'waiting',
+        `The session is in the middle of a turn. Let it finish, or stop it, before you ${action}.`,
+      );
+  }
+
+  #tell(text: string): void {
+    tell(this.runner.main, text);
+  }
+
+  #wake(): void {
+    this.runner.wake((error) => this.#hooks.onCrash(error));
+  }
+
+  async #send({ text, mode, autoApprove }: CommandOf<'send'>): Promise<void> {
+    const trace = this.#trace;
+    const { view } = trace;
+    if (!this.#isOpen)
+      return this.#startTurn(text, mode ?? view.turn?.mode ?? 'direct', autoApprove ?? false);
+    if (view.question)
+      return this.#answer({ step: view.question.step, answers: view.question.questions.map(() => [text]) });
+    if (awaitsApproval(view) && view.turn) {
+      if (autoApprove !== undefined && autoApprove !== view.turn.autoApprove) {
+        trace.append('turn.resumed', { limits: view.turn.limits, autoApprove });
+      }
+      trace.append('plan.decided', { approved: false, by: 'user' });
+      this.#tell(prompts.PLAN_CORRECTED);
+    }
+    trace.append('message', { from: 'user', text });
+    return this.#wake();
+  }
+
+  async #startTurn(text: string, mode: Mode, autoApprove: boolean, beforeStart?: () => void): Promise<void> {
+    const trace = this.#trace;
+    const { view } = trace;
+    this.runner.main.models.forget();
+    const { config, record } = await this.runner.prepareConfig({
+      needs: mode === 'plan' ? ['propose_plan'] : [],
+    });
+    if (mode === 'plan' && !config.tools.some(({ name }) => name === 'propose_plan')) {
+      const cause = config.prime
+        ? '--prime has Python as its only tool'
+        : `${config.definition.name} disallows it`;
+      throw new Problem('usage', `Agent Mode needs the propose_plan tool, and ${cause}.`);
+    }
+    const wasPlanning = view.turn?.mode === 'plan' || view.readOnly;
+    record();
+    trace.append('turn.started', { text, mode, autoApprove });
+    trace.append('message', { from: 'user', text });
+    beforeStart?.();
+    const task = view.plan?.status === 'approved' ? currentTask(view.plan) : -1;
+    if (view.readOnly) this.#tell(prompts.ANALYSE);
+    else if (view.plan && task !== -1) this.#tell(prompts.taskBrief(view.plan, task));
+    else if (wasPlanning && mode === 'direct') this.#tell(prompts.LEFT_AGENT_MODE);
+    this.#wake();
+  }
+
+  #steer({ agent, text }: CommandOf<'steer'>): Promise<void> | void {
+    if (agent === MAIN_AGENT) return this.#send({ type: 'send', text });
+    if (this.#trace.view.agents.get(agent)?.ending !== null)
+      throw new Problem('usage', `No sub-agent "${agent}" is running.`);
+    return void this.#trace.append('message', { from: 'user', text }, agent);
+  }
+
+  #approve({ revision }: CommandOf<'approve'>): void {
+    const { view } = this.#trace;
+    if (!this.#isOpen || !awaitsApproval(view))
+      throw new Problem('usage', 'No plan is waiting for approval.');
+    if (view.plan?.revision !== revision)
+      throw new Problem('waiting', 'The plan has changed since you saw it. Read it again.');
+    approvePlan(this.runner.main, 'user');
+    this.#wake();
+  }
+
+  async #stop({ id }: CommandOf<'stop'>): Promise<void> {
+    if (id === undefined || id === MAIN_AGENT) {
+      await this.runner.stop();
+      if (this.#isOpen) this.runner.finishTurn({ status: 'stopped' });
+    } else if (!(await this.runner.cancel(id)))
+      throw new Problem('usage', `No sub-agent or monitor "${id}" is running.`);
+  }
+
+  async #resume(autoApprove: boolean): Promise<void> {
+    const trace = this.#trace;
+    const { view } = trace;
+    const state = stateOf(view);
+    if (!view.turn || state === 'done')
+      throw new Problem('usage', 'There is nothing to carry on: send a new message.');
+    if (state === 'running' || view.question) return;
+    this.runner.main.models.forget();
+    (await this.runner.prepareConfig({})).record();
+    const goal = view.timeline.findLast(({ type }) => type === 'goal.changed' || type === 'turn.started');
+    const pausedWithTurn =
+      goal?.type === 'goal.changed' && view.goal && view.goal.status !== 'complete' && state !== 'waiting';
+    if (pausedWithTurn) trace.append('goal.changed', { status: 'active' });
+    trace.append('turn.resumed', {
+      limits: extendLimits(view.turn.limits, usedBy(view.turn, Date.now()), view.limits),
+      autoApprove,
+    });
+    if (!awaitsApproval(view)) this.#tell(prompts.RESUMED);
+    else if (autoApprove) approvePlan(this.runner.main, 'flag');
+    if (stateOf(view) === 'running') this.#wake();
+  }
+
+  #answer({ step, answers }: Omit<CommandOf<'answer'>, 'type'>): void {
+    const { question } = this.#trace.view;
+    if (question?.step !== step) throw new Problem('usage', 'That question is no longer open.');
+    if (answers.length !== question.questions.length)
+      throw new Problem('usage', 'Give one answer for each question.');
+    this.#trace.append('question.answered', { step, answers });
+  }
+
+  async #configure(settings: Settings): Promise<void> {
+    if (settings.agent || settings.prime !== undefined) this.#requireIdle('change its agent');
+    const { record } = await this.runner.prepareConfig(settings);
+    this.#setLimits(settings);
+    record();
+  }
+
+  #setLimits({ limits = {}, include = [] }: Settings): void {
+    const { view } = this.#trace;
+    const given = Object.entries(limits).filter(([, value]) => value !== undefined);
+    if (given.length + include.length === 0) return;
+    this.#trace.append('session.configured', {
+      limits: { ...view.limits, ...Object.fromEntries(given) },
+      include: [...new Set([...view.include, ...include])],
+    });
+  }
+
+  #clear(): void {
+    this.#requireIdle('clear it');
+    this.#trace.append('context.reset', { reason: 'clear', text: '', summary: null });
+    if (this.#trace.view.todos.length > 0) this.#trace.append('todos.set', { todos: [] });
+    if (this.#trace.view.goal) this.#trace.append('goal.changed', { status: 'cleared' });
+  }
+
+  #setGoal({ text, tokens, check }: CommandOf<'goal.set'>): Promise<void> {
+    return this.#pursueGoal(text, () =>
+      this.#trace.append('goal.set', { text, tokens: tokens ?? null, check: check ?? null }),
+    );
+  }
+
+  async #pursueGoal(text: string, activate: () => void): Promise<void> {
+    const { view } = this.#trace;
+    (await this.runner.prepareConfig({ needs: ['finish_goal'] })).record();
+    const brief = () => {
+      activate();
+      const canFinish = agentOf(view).config?.tools.some(({ name }) => name === 'finish_goal') ?? false;
+      if (view.goal) this.#tell(prompts.goalBrief(view.goal, canFinish));
+    };
+    if (this.#isOpen) brief();
+    else await this.#startTurn(text, 'direct', false, brief);
+  }
+
+  async #controlGoal({ action }: CommandOf<'goal.control'>): Promise<void> {
+    const { goal } = this.#trace.view;
+    if (!goal) throw new Problem('usage', 'There is no goal.');
+    const isActive = goal.status === 'active';
+    if (action === 'resume') {
+      if (goal.status === 'complete') throw new Problem('usage', 'The goal is complete. Set a new one.');
+      if (!isActive || !this.#isOpen)
+        await this.#pursueGoal(goal.text, () => this.#trace.append('goal.changed', { status: 'active' }));
+      return;
+    }
+    if (action === 'pause' && !isActive)
+      throw new Problem('usage', `The goal is not active: it is ${goal.status}.`);
+    this.#trace.append('goal.changed', { status: action === 'pause' ? 'paused' : 'cleared' });
+    if (!isActive) return;
+    await this.#stop({ type: 'stop' });
+    this.#tell(prompts.GOAL_DROPPED);
+  }
+
+  async #apply(command: CommandOf<'apply' | 'undo'>): Promise<ApplyResult> {
+    const { view } = this.#trace;
+    if (stateOf(view) === 'running' || view.question) this.#requireIdle(command.type);
+    await this.runner.idle();
+    if (command.type === 'undo') return undo(this.#trace);
+    if (
+      command.unreviewed &&
+      (stateOf(view) !== 'done' || view.plan?.tasks.some(({ status }) => status === 'failing'))
+    ) {
+      throw new Problem(
+        'waiting',
+        'Nothing was applied, since the work did not end with every check passing. Review it first.',
+      );
+    }
+    return apply(this.#trace, command);
+  }
+}

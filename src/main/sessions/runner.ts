@@ -1,0 +1,205 @@
+import { unlessAborted } from '../../shared/abort.ts';
+import type { SessionUpdate } from '../../shared/contract.ts';
+import { messageOf, Problem } from '../../shared/errors.ts';
+import {
+  type AgentConfig,
+  type GoalStatus,
+  MAIN_AGENT,
+  type TurnEnding,
+  type TurnStatus,
+} from '../../shared/events.ts';
+import { agentOf, stateOf } from '../../shared/session-view.ts';
+import { type Agent, tell } from '../agent/agent.ts';
+import { Conversation } from '../agent/conversation.ts';
+import { runLoop } from '../agent/loop.ts';
+import { Monitors } from '../agent/monitors.ts';
+import { folderPicture, syncNote } from '../agent/prompts.ts';
+import { SessionModels } from '../agent/session-models.ts';
+import { Subagents } from '../agent/subagents.ts';
+import { MainSupervisor } from '../agent/supervisors.ts';
+import { Definitions } from '../definitions/definitions.ts';
+import { Road } from '../tools/road.ts';
+import { type Abilities, ToolFailure } from '../tools/tool.ts';
+import type { Trace } from '../trace/trace.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import { Configurator, type MainWishes } from './configurator.ts';
+import { DEMO_MODEL } from './demo-project.ts';
+import { keysOf, type Surroundings } from './surroundings.ts';
+
+const GOAL_AFTER: Partial<Record<TurnStatus, GoalStatus>> = { blocked: 'blocked', limit: 'limit' };
+
+/** Wires a session's agent, tools and workspace together, and runs its turns. */
+export class Runner {
+  readonly main: Agent;
+  /** A turn has run here, so there may be a sandbox with jobs in it. */
+  hasStarted = false;
+  readonly #trace: Trace;
+  readonly #workspace: Workspace;
+  readonly #definitions: Definitions;
+  readonly #configurator: Configurator;
+  readonly #monitors: Monitors;
+  readonly #subagents: Subagents;
+  #stop = new AbortController();
+  #running: Promise<void> | null = null;
+
+  constructor(trace: Trace, project: string, around: Surroundings, publish: (update: SessionUpdate) => void) {
+    const { resources, store } = around;
+    const models = new SessionModels(async (name) =>
+      name === DEMO_MODEL ? (await import('./demo-model.ts')).demoModel(resources) : around.models.open(name),
+    );
+    const workspace = new Workspace(trace, project, around.sandboxes, {
+      keys: () => keysOf(around),
+      onProgress: (text) => publish({ type: 'progress', text }),
+    });
+    const road = new Road(trace, workspace, around.presence, this.#abilities());
+    const makeAgent = (id: string): Agent => ({
+      id,
+      trace,
+      models,
+      road,
+      workspace,
+      conversation: new Conversation(trace, id),
+      onDelta: (kind, text) => publish({ type: 'delta', agent: id, kind, text }),
+    });
+    this.#trace = trace;
+    this.#workspace = workspace;
+    this.#definitions = new Definitions({ project, home: store.home, resources });
+    this.#configurator = new Configurator(this.#definitions, models);
+    this.#monitors = new Monitors(trace);
+    this.#subagents = new Subagents(trace, this.#monitors, makeAgent);
+    this.main = makeAgent(MAIN_AGENT);
+  }
+
+  #abilities(): Abilities {
+    const forModel = (error: unknown): never => {
+      throw error instanceof Problem ? new ToolFailure(error.message) : error;
+    };
+    return {
+      startMonitor: (step, command, seconds) => this.#monitors.start(step, command, seconds),
+      cancel: (id) => this.cancel(id),
+      startSubagent: async (parent, name, task) => {
+        const inherited = agentOf(this.#trace.view, parent).config as AgentConfig;
+        const config = await this.#configurator.forSubagent(inherited, name).catch(forModel);
+        this.#showWarnings();
+        return this.#subagents.start(parent, config, task);
+      },
+      openSkill: async (name) => {
+        const skill = (await this.#definitions.skills()).skills.find((found) => found.name === name);
+        if (!skill) throw new ToolFailure(`The skill "${name}" is gone.`);
+        return this.#definitions.openSkill(skill).catch(forModel);
+      },
+    };
+  }
+
+  /** Works out the main agent's configuration. Nothing is recorded until the result is called. */
+  async prepareConfig(wishes: MainWishes): Promise<{ config: AgentConfig; record(): void }> {
+    const { view } = this.#trace;
+    const config = await this.#configurator.forMain(agentOf(view).config, wishes);
+    const record = () => {
+      if (JSON.stringify(config) !== JSON.stringify(agentOf(view).config))
+        this.#trace.append('agent.configured', config);
+      this.#showWarnings();
+    };
+    return { config, record };
+  }
+
+  #showWarnings(): void {
+    const { timeline } = this.#trace.view;
+    for (const text of this.#configurator.warnings.splice(0)) {
+      if (!timeline.some(({ type, data }) => type === 'notice' && data.text === text))
+        this.#trace.append('notice', { text });
+    }
+  }
+
+  /** Resolves when nothing runs. */
+  async idle(): Promise<void> {
+    await this.#running;
+  }
+
+  /** Runs the open turn, unless it is running already. */
+  wake(onCrash: (error: unknown) => void): void {
+    this.hasStarted = true;
+    this.#running ??= (async () => {
+      try {
+        do await this.#runTurn();
+        while (stateOf(this.#trace.view) === 'running');
+      } catch (error) {
+        onCrash(error);
+      } finally {
+        this.#running = null;
+      }
+    })();
+  }
+
+  async #runTurn(): Promise<void> {
+    const { signal } = (this.#stop = new AbortController());
+    const asEnding = (error: unknown): TurnEnding =>
+      signal.aborted ? { status: 'stopped' } : { status: 'failed', reason: messageOf(error) };
+    let ending = await unlessAborted(this.#openWorkspace(signal), signal)
+      .then(() => runLoop(this.main, new MainSupervisor(this.main), signal))
+      .catch(asEnding);
+
+    const isDone = ending !== 'waiting' && ending.status === 'done';
+    await Promise.all([this.#subagents.cancelAll(), this.#monitors.cancelAll()]);
+    try {
+      if (this.#workspace.isRunning) await this.#workspace.settle();
+      else if (isDone) await unlessAborted(this.#workspace.settle(), signal);
+    } catch (error) {
+      if (isDone) ending = asEnding(error);
+    }
+
+    if (signal.aborted && ending === 'waiting') ending = { status: 'stopped' };
+    const wasSteered = this.#hasUnreadFromUser();
+    if (ending === 'waiting' || (ending.status === 'done' && wasSteered && !signal.aborted)) return;
+    this.finishTurn(ending);
+  }
+
+  #hasUnreadFromUser(): boolean {
+    const last = this.#trace.events.findLast(
+      ({ type, data, agent }) =>
+        agent === MAIN_AGENT &&
+        (type === 'model.requested' || type === 'goal.set' || (type === 'message' && data.from === 'user')),
+    );
+    return last !== undefined && last.type !== 'model.requested';
+  }
+
+  finishTurn(ending: TurnEnding): void {
+    if (this.#trace.view.goal?.status === 'active') {
+      this.#trace.append('goal.changed', {
+        status: GOAL_AFTER[ending.status] ?? 'paused',
+        reason: ending.reason,
+      });
+    }
+    this.#trace.append('turn.finished', ending);
+  }
+
+  async #openWorkspace(signal: AbortSignal): Promise<void> {
+    const listing = await this.#workspace.open();
+    const synced = await this.#workspace.sync(listing, signal);
+    const note = synced && syncNote(synced);
+    if (note) tell(this.main, note);
+    if (this.main.conversation.messages.length > 0) return;
+    const toolchain = await this.#workspace.toolchain();
+    signal.throwIfAborted();
+    tell(this.main, folderPicture(listing, toolchain));
+  }
+
+  async cancel(id: string): Promise<boolean> {
+    return (await this.#monitors.cancel(id)) || this.#subagents.cancel(id);
+  }
+
+  async stop(): Promise<void> {
+    while (this.#running) {
+      this.#stop.abort();
+      await this.#running;
+    }
+  }
+
+  /** A plan that waits for approval goes on waiting, for whichever process opens the session next. */
+  async close(): Promise<void> {
+    const { view } = this.#trace;
+    if (stateOf(view) === 'waiting' && !view.question) await this.idle();
+    await this.stop();
+    await this.#workspace.close();
+  }
+}

@@ -1,0 +1,87 @@
+import { randomBytes } from 'node:crypto';
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Settings } from '../../shared/commands.ts';
+import type { SessionSummary } from '../../shared/contract.ts';
+import { Problem } from '../../shared/errors.ts';
+import { isFree } from '../trace/lock.ts';
+import { isFolder } from '../workspace/project-files.ts';
+import { HostedSession } from './hosted-session.ts';
+import type { Surroundings } from './surroundings.ts';
+
+/** Sessions that nobody runs or watches stay loaded, up to this many. */
+const MAX_IDLE_LOADED = 8;
+
+/** One spelling for each folder, so that its sessions are found together. */
+export const projectPath = (folder: string): string =>
+  isFolder(folder) ? realpathSync(folder) : resolve(folder);
+
+export function existingProject(folder: string): string {
+  if (!isFolder(folder)) throw new Problem('usage', `There is no folder ${resolve(folder)}.`);
+  return projectPath(folder);
+}
+
+/** The sessions of a data folder, as one process sees them. */
+export class Sessions {
+  readonly #around: Surroundings;
+  readonly #loaded = new Map<string, HostedSession>();
+  #mending: Promise<void> | undefined;
+
+  constructor(around: Surroundings) {
+    this.#around = around;
+  }
+
+  #load(id: string): HostedSession {
+    const session = this.#loaded.get(id) ?? new HostedSession(id, this.#around);
+    this.#loaded.delete(id);
+    const idle = [...this.#loaded].filter(([, { owned, listeners }]) => !owned && listeners.size === 0);
+    for (const [stale] of idle.slice(0, -MAX_IDLE_LOADED)) this.#loaded.delete(stale);
+    this.#loaded.set(id, session);
+    return session;
+  }
+
+  /** Closes the runs, and takes back the half-done applies, of processes that died. */
+  async #mendAll(): Promise<void> {
+    const { store } = this.#around;
+    for (const id of store.sessions.busy()) {
+      if (!this.#loaded.get(id)?.owned && isFree(store.home, id)) await this.#load(id).catchUp();
+    }
+  }
+
+  async get(id: string): Promise<HostedSession> {
+    await (this.#mending ??= this.#mendAll());
+    const session = this.#load(this.#loaded.has(id) ? id : this.#around.store.sessions.find(id));
+    await session.catchUp();
+    return session;
+  }
+
+  async list(project?: string): Promise<SessionSummary[]> {
+    await this.#mendAll();
+    return this.#around.store.sessions.list(project && projectPath(project));
+  }
+
+  async create(folder: string, settings: Settings, demo = false): Promise<string> {
+    const project = existingProject(folder);
+    await (this.#mending ??= this.#mendAll());
+    // No sandbox, no run: find out before anything is recorded or paid for.
+    const engine = this.#around.sandboxes.findImage();
+    engine.catch(() => {});
+    const session = this.#load(randomBytes(6).toString('hex'));
+    try {
+      await (await session.acquire(project))?.begin(project, demo, settings, engine);
+      return session.trace.id;
+    } catch (error) {
+      await session.release();
+      this.#loaded.delete(session.trace.id);
+      throw error;
+    }
+  }
+
+  async close(id: string): Promise<void> {
+    await this.#loaded.get(id)?.release();
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.all([...this.#loaded.values()].map((session) => session.release()));
+  }
+}

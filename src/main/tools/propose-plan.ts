@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import { MAIN_AGENT } from '../../shared/events.ts';
+import { agentOf, runningChildren } from '../../shared/session-view.ts';
+import { defineTool, ToolFailure } from './tool.ts';
+
+const words = (most: number) => z.string().trim().min(1).max(most);
+
+export const proposePlan = defineTool({
+  name: 'propose_plan',
+  description:
+    'Ask the user to approve ordered tasks. check is a shell command that exits 0 only once its task is done; ' +
+    'Caisson runs it. files are the paths you expect to change.',
+  input: {
+    summary: words(4000),
+    tasks: z
+      .array(z.strictObject({ title: words(500), check: z.string().max(10_000).optional() }))
+      .min(1)
+      .max(50),
+    files: z.array(z.string()).optional(),
+    hosts: z.array(z.string()).optional(),
+  },
+  run({ tasks: given, ...rest }, { trace }) {
+    const tasks = given.map(({ title, check }) => (check?.trim() ? { title, check } : { title }));
+    const hasShell = agentOf(trace.view).config?.tools.some(({ name }) => name === 'bash');
+    if (!hasShell && tasks.some((task) => 'check' in task)) {
+      throw new ToolFailure('A check is a shell command, and you may not use a shell. Leave the checks out.');
+    }
+    if (runningChildren(trace.view, MAIN_AGENT).length > 0) {
+      throw new ToolFailure(
+        'Sub-agents are still working. Wait for their reports, or cancel them, then propose.',
+      );
+    }
+    trace.append('plan.proposed', { plan: { ...rest, tasks } });
+    return { response: 'The plan is with the user. Their decision is your next message.' };
+  },
+});

@@ -1,0 +1,67 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import * as z from 'zod';
+import { formatBytes } from '../../shared/format.ts';
+import { plainText } from '../../shared/terminal-text.ts';
+import { readSegment, segmentsOf } from '../trace/recording.ts';
+import { explaining } from './file-errors.ts';
+import { LINE_CHARS, pageOf } from './pages.ts';
+import { defineTool, pathInput, type StepContext, ToolFailure } from './tool.ts';
+
+export const MAX_READ_BYTES = 32 * 1024 * 1024;
+
+/** Providers refuse an image of over 5 MB in base64. */
+const MAX_IMAGE_BYTES = 3_700_000;
+
+/** By content, since a provider rejects an image whose stated type is wrong, in every later request too. */
+const IMAGE_SIGNATURES: [RegExp, string][] = [
+  [/^\x89PNG\r\n/, 'image/png'],
+  [/^\xff\xd8\xff/, 'image/jpeg'],
+  [/^GIF8[79]a/, 'image/gif'],
+  [/^RIFF.{4}WEBP/s, 'image/webp'],
+];
+
+export const read = defineTool({
+  name: 'read',
+  description:
+    'Read a text file or look at an image. offset is the first line, from 1; limit is a number of lines.',
+  input: { path: pathInput, offset: z.int().min(1).optional(), limit: z.int().min(1).optional() },
+  async run({ path, offset, limit }, step) {
+    const earlier = /^step:(\d+)$/.exec(path);
+    if (earlier) return { response: await pageOf(outputLines(step, Number(earlier[1])), offset, limit) };
+
+    const bytes = await explaining(step, 'read', path, (await step.guest()).read(path, MAX_READ_BYTES));
+    const size = formatBytes(bytes.length);
+    const mediaType = IMAGE_SIGNATURES.find(([signature]) =>
+      signature.test(bytes.toString('latin1', 0, 12)),
+    )?.[1];
+    if (mediaType) {
+      if (bytes.length > MAX_IMAGE_BYTES)
+        throw new ToolFailure(`${path} is ${size}: too large to show. Scale a copy down.`);
+      return {
+        response: `[${mediaType}, ${size}]`,
+        image: { mediaType, blob: step.trace.store.blobs.put(bytes) },
+      };
+    }
+    if (bytes.includes(0))
+      throw new ToolFailure(`${path} (${size}) is binary or UTF-16. Look at it with a command.`);
+    const lines = new TextDecoder().decode(bytes).split(/\r?\n/);
+    if (lines.at(-1) === '') lines.pop();
+    return { response: await pageOf([lines], offset, limit) };
+  },
+});
+
+async function* outputLines({ trace, signal }: StepContext, n: number): AsyncGenerator<string[]> {
+  if (!trace.view.steps[n - 1]) throw new ToolFailure(`There is no step ${n}.`);
+  const decoder = new TextDecoder();
+  let partial = '';
+  for (const segment of segmentsOf(trace.events, n)) {
+    signal.throwIfAborted();
+    const text = partial + decoder.decode(readSegment(trace.store.blobs, segment), { stream: true });
+    const end = text.lastIndexOf('\n');
+    if (end !== -1) yield plainText(text.slice(0, end)).split('\n');
+    // Escapes take room too, so more is kept than a line can show.
+    partial = text.slice(end + 1, end + 1 + 16 * LINE_CHARS);
+    await yieldToEvents();
+  }
+  if (partial) yield [plainText(partial)];
+}

@@ -1,0 +1,116 @@
+import { unlessAborted } from '../../shared/abort.ts';
+import type { Json } from '../../shared/conversation.ts';
+import { messageOf, Problem } from '../../shared/errors.ts';
+import { listSome } from '../../shared/format.ts';
+import type { Step } from '../../shared/session-view.ts';
+import { GuestFailure, SandboxLost } from '../sandbox/pipe.ts';
+import type { Trace } from '../trace/trace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { Terminals } from './terminals.ts';
+import {
+  type Abilities,
+  type Presence,
+  type StepContext,
+  type Tool,
+  ToolFailure,
+  type ToolResult,
+} from './tool.ts';
+
+export interface StepRequest {
+  agent: string;
+  action: string;
+  payload: Json;
+  /** Null for a step of Caisson's own, such as a check. */
+  callId: string | null;
+  /** The tool to run, or why the call is refused. */
+  tool: Tool | string;
+}
+
+/** The way of every step: validate, decide, record, run, measure, record. */
+export class Road {
+  readonly terminals = new Terminals();
+  readonly #trace: Trace;
+  readonly #workspace: Workspace;
+  readonly #presence: Presence;
+  readonly #abilities: Abilities;
+  #readOnlySteps = 0;
+
+  constructor(trace: Trace, workspace: Workspace, presence: Presence, abilities: Abilities) {
+    this.#trace = trace;
+    this.#workspace = workspace;
+    this.#presence = presence;
+    this.#abilities = abilities;
+  }
+
+  /** The step is closed in the trace whatever happens. Only a failure that is not the step's own is thrown. */
+  async take({ tool, agent, ...call }: StepRequest, signal: AbortSignal): Promise<Step> {
+    const trace = this.#trace;
+    const bound = typeof tool === 'string' ? tool : tool.bind(call.payload);
+    const { n, readOnly } = trace.append(
+      'step.started',
+      { n: trace.view.steps.length + 1, ...call, readOnly: trace.view.readOnly },
+      agent,
+    );
+    const startedAt = performance.now();
+    const finish = ({ status = 'ok', exitCode, response, image }: ToolResult): Step => {
+      const ms = Math.round(performance.now() - startedAt);
+      const told = response + putBackNote(trace.view.steps[n - 1]);
+      trace.append(
+        'step.finished',
+        { n, status, exitCode: exitCode ?? null, ms, response: told, image },
+        agent,
+      );
+      return trace.view.steps[n - 1] as Step;
+    };
+    if (typeof bound === 'string') return finish({ status: 'refused', response: bound });
+
+    const step: StepContext = {
+      agent,
+      attribution: { step: n, readOnly },
+      signal,
+      trace,
+      presence: this.#presence,
+      abilities: this.#abilities,
+      guest: () => unlessAborted(this.#workspace.guest(), signal),
+      shell: (command, seconds) => this.terminals.run(step, command, seconds),
+    };
+    let result: ToolResult;
+    try {
+      result = await (readOnly ? this.#readOnly(() => bound(step)) : bound(step));
+    } catch (error) {
+      const own = ownFailure(error, signal);
+      if (own) return finish(own);
+      finish({ status: error instanceof Problem ? 'failed' : 'unknown', response: messageOf(error) });
+      throw error;
+    }
+    return finish(result);
+  }
+
+  async #readOnly(run: () => Promise<ToolResult>): Promise<ToolResult> {
+    this.#readOnlySteps++;
+    try {
+      return await run();
+    } finally {
+      // Putting back under another running step would take its scratch files away.
+      if (--this.#readOnlySteps === 0 && this.#workspace.isRunning) await this.#workspace.putBack();
+    }
+  }
+}
+
+function ownFailure(error: unknown, signal: AbortSignal): ToolResult | null {
+  if (error instanceof SandboxLost) {
+    const after = 'The next step gets a new one with the same files; running processes are gone.';
+    return { status: 'unknown', response: `${error.message}. This step's outcome is unknown. ${after}` };
+  }
+  if (signal.aborted && error === signal.reason)
+    return { status: 'stopped', response: '[stopped before it finished]' };
+  if (error instanceof ToolFailure || error instanceof GuestFailure)
+    return { status: 'failed', response: error.message };
+  return null;
+}
+
+function putBackNote(step: Step | undefined): string {
+  const paths = step?.outcome.putBack.map(({ path }) => path) ?? [];
+  if (paths.length === 0) return '';
+  return `\n[Put back, since no change lasts before a plan is approved: ${listSome(paths, 10)}]`;
+}

@@ -1,0 +1,113 @@
+import * as z from 'zod';
+import type { ImageRef, ToolSpec } from '../../shared/conversation.ts';
+import type { StepStatus } from '../../shared/events.ts';
+import type { Attribution } from '../../shared/guest-protocol.ts';
+import type { Guest } from '../sandbox/guest.ts';
+import type { Trace } from '../trace/trace.ts';
+
+/** Who is there: nobody, someone who can answer questions, or someone who can also type into a command. */
+export type Presence = 'none' | 'prompt' | 'terminal';
+
+export interface ToolResult {
+  response: string;
+  status?: StepStatus;
+  exitCode?: number;
+  image?: ImageRef;
+}
+
+/** A mistake in the call. Its message tells the model what to do instead. */
+export class ToolFailure extends Error {}
+
+/** What tools need from the layers above them. */
+export interface Abilities {
+  startMonitor(step: StepContext, command: string, seconds: number): Promise<string>;
+  startSubagent(parent: string, name: string | undefined, task: string): Promise<string>;
+  /** Ends a monitor or a sub-agent. False when there is none of that id. */
+  cancel(id: string): Promise<boolean>;
+  openSkill(name: string): Promise<{
+    instructions: string;
+    files: { path: string; bytes: Uint8Array; executable: boolean }[];
+  }>;
+}
+
+export interface StepContext {
+  agent: string;
+  attribution: Attribution;
+  signal: AbortSignal;
+  trace: Trace;
+  presence: Presence;
+  abilities: Abilities;
+  guest(): Promise<Guest>;
+  /** Runs a command on this step's recorded terminal. */
+  shell(command: string, seconds: number): Promise<ToolResult>;
+}
+
+export interface Tool {
+  name: string;
+  spec(): ToolSpec;
+  /** The call, ready to run, or what is wrong with its arguments. */
+  bind(payload: unknown): ((step: StepContext) => Promise<ToolResult>) | string;
+}
+
+/** Leaves out of the JSON Schema what only costs tokens; it is still enforced. */
+const withoutNoise = (key: string, value: unknown) =>
+  [
+    '$schema',
+    'additionalProperties',
+    'minLength',
+    'maxLength',
+    'exclusiveMinimum',
+    'minimum',
+    'maximum',
+  ].includes(key)
+    ? undefined
+    : value;
+
+/** Models often write null for an argument that they mean to leave out. */
+const withoutNulls = (payload: unknown): unknown =>
+  JSON.parse(JSON.stringify(payload), (_, value: unknown) => value ?? undefined);
+
+export function defineTool<Shape extends z.ZodRawShape>(definition: {
+  name: string;
+  description: string;
+  input: Shape;
+  run(
+    input: z.infer<z.ZodObject<Shape, z.core.$strict>>,
+    step: StepContext,
+  ): Promise<ToolResult> | ToolResult;
+}): Tool {
+  const { name, description } = definition;
+  const schema = z.strictObject(definition.input);
+  return {
+    name,
+    spec: () => ({
+      name,
+      description,
+      inputSchema: JSON.parse(
+        JSON.stringify(z.toJSONSchema(schema), withoutNoise),
+      ) as ToolSpec['inputSchema'],
+    }),
+    bind(payload) {
+      const parsed = schema.safeParse(withoutNulls(payload));
+      if (parsed.success) return async (step) => definition.run(parsed.data, step);
+      const faults = parsed.error.issues.map(({ path, message }) =>
+        [path.join('.'), message].filter(Boolean).join(': '),
+      );
+      return `Wrong arguments: ${faults.join('; ')}. ${name} takes ${Object.keys(definition.input).join(', ')}.`;
+    },
+  };
+}
+
+export const quoteForShell = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
+
+/** Text that has to pass through a shell or name a file. */
+export const shellText = (most: number) =>
+  z
+    .string()
+    .min(1)
+    .max(most)
+    .refine((text) => !text.includes('\0'), 'must not hold a NUL character');
+
+export const pathInput = shellText(4096);
+export const commandInput = shellText(500_000);
+export const secondsInput = z.number().positive().max(86_400);

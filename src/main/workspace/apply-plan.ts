@@ -1,0 +1,77 @@
+import { readdirSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { messageOf } from '../../shared/errors.ts';
+import { type Change, type Entry, MAX_FILE_BYTES, type PathProblem, sameEntry } from '../../shared/files.ts';
+import { formatBytes } from '../../shared/format.ts';
+import type { Store } from '../trace/store.ts';
+import type { Merged } from './merge.ts';
+import { hasContent, ProjectFiles } from './project-files.ts';
+import { inSlices } from './slices.ts';
+
+/** Also the spellings that macOS and Windows take for `.git`. */
+const GIT_FOLDER = /(^|[/\\])(\.git[. ]*|git~\d+)([/\\:]|$)/i;
+const INVISIBLE = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
+
+/** Works out what to write for each change, given what the project holds now. Nothing is written. */
+export async function planWrites(
+  project: string,
+  store: Store,
+  changes: Change[],
+  resolve: (change: Change, found: Entry | null) => Merged,
+): Promise<{ writes: Change[]; conflicts: PathProblem[] }> {
+  const files = new ProjectFiles(project);
+  const deleted = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
+  const inodes = new Map<string, string>();
+  const writes: Change[] = [];
+  const conflicts: PathProblem[] = [];
+
+  function hindrance({ path, after }: Change): string | null {
+    if (GIT_FOLDER.test(path.replace(INVISIBLE, ''))) return 'Caisson never writes into .git';
+    if (process.platform === 'win32' && /[\\:]/.test(path)) return 'Windows does not allow this name';
+    if (
+      !relative(store.home, join(project, path)).startsWith('..') &&
+      relative(store.home, project).startsWith('..')
+    ) {
+      return "it is in Caisson's data folder";
+    }
+    if (after?.kind === 'large')
+      return `it is over ${formatBytes(MAX_FILE_BYTES)}, so its content was not recorded`;
+    const obstacle = files.obstacle(path);
+    if (obstacle?.stat && !deleted.has(obstacle.path) && (after || obstacle.stat.isSymbolicLink())) {
+      return `${obstacle.path} is ${obstacle.stat.isSymbolicLink() ? 'a link' : 'a file'} in the project, not a folder`;
+    }
+    const stat = files.stat(path);
+    if (!stat) return null;
+    if (stat.isDirectory()) return after && !isEmptied(path) ? 'the project has a folder of that name' : null;
+    if (!hasContent(stat) || stat.size > MAX_FILE_BYTES)
+      return 'the project has a special or very large file there';
+    const identity = `${stat.ino} ${path.normalize().toLowerCase()}`;
+    const twin = inodes.get(identity);
+    inodes.set(identity, path);
+    return twin ? `this file system does not tell it from ${twin}` : null;
+  }
+
+  const isEmptied = (folder: string) =>
+    readdirSync(join(project, folder), { recursive: true, withFileTypes: true }).every(
+      (item) =>
+        item.isDirectory() ||
+        deleted.has(relative(project, join(item.parentPath, item.name)).replaceAll(sep, '/')),
+    );
+
+  function plan(change: Change): void {
+    const { path } = change;
+    try {
+      const reason = hindrance(change);
+      const stat = reason ? undefined : files.stat(path);
+      const found = hasContent(stat) ? files.entry(path, stat, store.blobs.writer()) : null;
+      const merged = reason ? { conflict: reason } : resolve(change, found);
+      if ('conflict' in merged) conflicts.push({ path, reason: merged.conflict });
+      else if (!sameEntry(found, merged.entry)) writes.push({ path, before: found, after: merged.entry });
+    } catch (error) {
+      conflicts.push({ path, reason: `it cannot be read (${messageOf(error)})` });
+    }
+  }
+
+  await inSlices(changes, plan, (slice) => store.transaction(slice));
+  return { writes, conflicts };
+}

@@ -1,0 +1,124 @@
+import type { CommandOf } from '../../shared/commands.ts';
+import { messageOf, Problem } from '../../shared/errors.ts';
+import { type Change, type Entry, invert, sameEntry, withKind } from '../../shared/files.ts';
+import type { ApplyResult } from '../../shared/review.ts';
+import { sha256 } from '../trace/blobs.ts';
+import { tryLock } from '../trace/lock.ts';
+import type { Trace } from '../trace/trace.ts';
+import { planWrites } from './apply-plan.ts';
+import { checkpointOf, type Journal } from './checkpoint.ts';
+import { branchOf } from './git.ts';
+import { matcherOf } from './ignore-rules.ts';
+import { mergeEntries, type Merged } from './merge.ts';
+import { isFolder } from './project-files.ts';
+import { ProjectWriter } from './project-writer.ts';
+import { reviewOf } from './review.ts';
+
+const OTHERS_MAY_WRITE = 0o022;
+
+/** Merges the workspace into the project: all of it, or none. */
+export function apply(trace: Trace, options: Omit<CommandOf<'apply'>, 'type'>): Promise<ApplyResult> {
+  return withProject(trace, async (branch) => {
+    const checkpoint = checkpointOf(trace);
+    const { files, filesSeq } = reviewOf(trace);
+    if (options.reviewed !== undefined && options.reviewed !== filesSeq) {
+      throw new Problem('waiting', 'The workspace changed after this review. Look at it again, then apply.');
+    }
+    const [named, matches] = [new Set(options.save), matcherOf(options.save ?? [])];
+    const isChosen = ({ path, ignored }: (typeof files)[number]) =>
+      !ignored || named.has(path) || matches(path);
+    const chosen = files.filter(isChosen);
+    const unsaved = files.filter((file) => !isChosen(file)).map(({ path }) => path);
+    if (chosen.length === 0) return { status: 'applied', files: [], unsaved };
+
+    if (branch !== checkpoint.branch && !options.acceptBranch) {
+      return { status: 'branch-changed', from: checkpoint.branch, to: branch };
+    }
+    const risks = chosen.flatMap(({ path, risk }) => (risk ? [{ path, reason: risk }] : []));
+    if (options.unreviewed && risks.length > 0) return { status: 'needs-review', risks };
+
+    // The base moves to the agent's version, not the merged one: the user's part of a merge is not
+    // in the workspace until the next sync, and must not look like something that the agent took out.
+    const base = chosen.map(({ path, before, after }): Change => ({ path, before, after }));
+    const { writes, conflicts } = await planWrites(
+      trace.view.project,
+      trace.store,
+      base,
+      ({ before, after }, found) =>
+        withSafeMode(mergeEntries(trace.store.blobs, before, found, after), found),
+    );
+    if (conflicts.length > 0) return { status: 'conflict', conflicts };
+    await commit(trace, { undo: false, writes, base, branch });
+    return { status: 'applied', files: writes.map(withKind), unsaved };
+  });
+}
+
+/** Takes the last apply back. Its changes return to the review. */
+export function undo(trace: Trace): Promise<ApplyResult> {
+  return withProject(trace, async () => {
+    const checkpoint = checkpointOf(trace);
+    const last = checkpoint.applied.at(-1);
+    if (!last) throw new Problem('usage', 'This session has no apply to undo.');
+    const reversed = last.writes.map(invert);
+    const { writes, conflicts } = await planWrites(
+      trace.view.project,
+      trace.store,
+      reversed,
+      ({ before, after }, found) =>
+        sameEntry(found, before) || sameEntry(found, after)
+          ? { entry: after }
+          : { conflict: 'you changed it after the apply' },
+    );
+    if (conflicts.length > 0) return { status: 'conflict', conflicts };
+    // A path that the apply did not have to write is still in the project, so its base stands.
+    const written = new Set(reversed.map(({ path }) => path));
+    const base = last.base.filter(({ path }) => written.has(path)).map(invert);
+    await commit(trace, { undo: true, writes, base, branch: checkpoint.branch });
+    return { status: 'applied', files: writes.map(withKind), unsaved: [] };
+  });
+}
+
+/** If an apply stopped half-way, puts the project back as it was before. */
+export async function rollBackUnfinished(trace: Trace): Promise<void> {
+  const { unfinished } = checkpointOf(trace);
+  if (!unfinished) return;
+  if (isFolder(trace.view.project)) await writerFor(trace).rollBack(unfinished.writes);
+  trace.store.durably(() => trace.append('apply.finished', { rolledBack: true }));
+}
+
+const writerFor = (trace: Trace) => new ProjectWriter(trace.view.project, trace.store.blobs);
+
+/** The sandbox cannot make a file writable by other users of the host. */
+function withSafeMode(merged: Merged, found: Entry | null): Merged {
+  if ('conflict' in merged || !merged.entry) return merged;
+  return { entry: { ...merged.entry, mode: merged.entry.mode & (~OTHERS_MAY_WRITE | (found?.mode ?? 0)) } };
+}
+
+async function withProject(
+  trace: Trace,
+  work: (branch: string | null) => Promise<ApplyResult>,
+): Promise<ApplyResult> {
+  const { project } = trace.view;
+  if (!isFolder(project))
+    throw new Problem('failed', `The project folder ${project} is gone. Nothing was written.`);
+  const lock = tryLock(trace.store.home, `project-${sha256(project).slice(0, 32)}`);
+  if (!lock)
+    throw new Problem('failed', 'Another session is being applied to this project. Try again in a moment.');
+  try {
+    await rollBackUnfinished(trace);
+    return await work(await branchOf(project));
+  } finally {
+    lock.release();
+  }
+}
+
+async function commit(trace: Trace, journal: Journal): Promise<void> {
+  trace.store.durably(() => trace.append('apply.started', journal));
+  try {
+    await writerFor(trace).write(journal.writes);
+    trace.store.durably(() => trace.append('apply.finished', { rolledBack: false }));
+  } catch (error) {
+    await rollBackUnfinished(trace);
+    throw new Problem('failed', `Nothing was applied: ${messageOf(error)}`, { cause: error });
+  }
+}

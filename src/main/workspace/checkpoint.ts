@@ -1,0 +1,91 @@
+import type { EventData, TraceEvent } from '../../shared/events.ts';
+import {
+  applyChanges,
+  type Change,
+  diffTrees,
+  type Entry,
+  isGitInternal,
+  type Tree,
+} from '../../shared/files.ts';
+import type { Blobs } from '../trace/blobs.ts';
+import type { Trace } from '../trace/trace.ts';
+
+type ManifestRow = [path: string, kind: Entry['kind'], hash: string, size: number, mode: number];
+export type Journal = EventData['apply.started'];
+
+export function storeManifest(blobs: Blobs, tree: Tree): string {
+  const rows = [...tree].map(([path, { kind, hash, size, mode }]): ManifestRow => [
+    path,
+    kind,
+    hash,
+    size,
+    mode,
+  ]);
+  return blobs.put(Buffer.from(JSON.stringify(rows)));
+}
+
+const checkpoints = new WeakMap<Trace, Checkpoint>();
+
+export function checkpointOf(trace: Trace): Checkpoint {
+  const checkpoint = checkpoints.get(trace) ?? new Checkpoint(trace);
+  checkpoints.set(trace, checkpoint);
+  return checkpoint;
+}
+
+/** The workspace's files and their base, as the trace tells them. */
+export class Checkpoint {
+  copied = false;
+  branch: string | null = null;
+  readonly files: Tree = new Map();
+  /** The last version of each path that both project and workspace descend from. */
+  readonly base: Tree = new Map();
+  /** The applies that can be undone, oldest first. */
+  readonly applied: Journal[] = [];
+  /** An apply or undo that has begun to write. */
+  unfinished: Journal | null = null;
+
+  constructor(trace: Trace) {
+    trace.project((event) => this.#project(event, trace.store.blobs));
+  }
+
+  #project({ type, data }: TraceEvent, blobs: Blobs): void {
+    switch (type) {
+      case 'workspace.copied':
+        this.copied = true;
+        this.branch = data.branch;
+        for (const [path, kind, hash, size, mode] of JSON.parse(
+          blobs.get(data.manifest).toString(),
+        ) as ManifestRow[]) {
+          const entry = { kind, hash, size, mode };
+          this.files.set(path, entry);
+          if (!isGitInternal(path)) this.base.set(path, entry);
+        }
+        break;
+      case 'workspace.changed':
+        applyChanges(this.files, data.changes);
+        break;
+      case 'workspace.synced':
+        applyChanges(this.files, data.changes);
+        applyChanges(this.base, data.base);
+        break;
+      case 'apply.started':
+        this.unfinished = data;
+        break;
+      case 'apply.finished':
+        if (this.unfinished && !data.rolledBack) {
+          applyChanges(this.base, this.unfinished.base);
+          this.branch = this.unfinished.branch;
+          if (this.unfinished.undo) this.applied.pop();
+          else this.applied.push(this.unfinished);
+        }
+        this.unfinished = null;
+        break;
+      default:
+    }
+  }
+
+  /** The agent's work that the project does not have yet. */
+  unapplied(): Change[] {
+    return diffTrees(this.base, this.files).filter(({ path }) => !isGitInternal(path));
+  }
+}

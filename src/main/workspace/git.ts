@@ -1,0 +1,52 @@
+import { spawn } from 'node:child_process';
+import { createWriteStream } from 'node:fs';
+import { devNull } from 'node:os';
+import { buffer, text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+
+// A repository's own configuration can name programs for git to run. Caisson uses only commands that
+// read the index, refs and objects; these settings close the three ways in which those could run one.
+const NO_HELPERS = ['-c', 'core.fsmonitor=false', '-c', `core.hooksPath=${devNull}`];
+const NO_FETCH = { GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1' };
+
+const environment = () => ({
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'))),
+  ...NO_FETCH,
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_NO_REPLACE_OBJECTS: '1',
+  LC_ALL: 'C',
+});
+
+export class GitFailure extends Error {}
+
+export async function git(folder: string, args: string[], input = '', outputFile?: string): Promise<string> {
+  const child = spawn('git', ['-C', folder, ...NO_HELPERS, ...args], {
+    env: environment(),
+    windowsHide: true,
+  });
+  const exited = new Promise<number | null>((resolve) =>
+    child.on('error', () => resolve(null)).on('close', resolve),
+  );
+  child.stdin.on('error', () => {}).end(input);
+  const [output, errors, code] = await Promise.all([
+    outputFile ? pipeline(child.stdout, createWriteStream(outputFile)) : buffer(child.stdout),
+    text(child.stderr),
+    exited,
+  ]);
+  if (code !== 0) throw new GitFailure(errors.trim().split('\n').at(-1) || `git ${args[0]} could not be run`);
+  return output ? output.toString() : '';
+}
+
+/** Null where git says no, as it does outside a repository, or is not installed. */
+export const tryGit = (folder: string, args: string[]): Promise<string | null> =>
+  git(folder, args).then(
+    (output) => output.replace(/\n$/, ''),
+    () => null,
+  );
+
+export const splitOn = (separator: string, output: string): string[] =>
+  output.split(separator).filter(Boolean);
+
+/** Null when detached, or not in a repository. */
+export const branchOf = (folder: string): Promise<string | null> =>
+  tryGit(folder, ['symbolic-ref', '--quiet', '--short', 'HEAD']);

@@ -1,0 +1,53 @@
+import { type Change, sameEntry } from '../../shared/files.ts';
+import type { Batch } from '../sandbox/change-receiver.ts';
+import type { Guest } from '../sandbox/guest.ts';
+import type { Trace } from '../trace/trace.ts';
+import { checkpointOf } from './checkpoint.ts';
+
+/** Records what the guest measures. What read-only steps change is kept out of the checkpoint, and put back. */
+export class Measurements {
+  /** Set while the volume may still hold the changes of a read-only step that was cut short. */
+  distrustBackground = false;
+  readonly #trace: Trace;
+  readonly #strayPaths = new Set<string>();
+  #strayFolders: string[] = [];
+
+  constructor(trace: Trace) {
+    this.#trace = trace;
+  }
+
+  record({ paths, steps, newFolders }: Batch): void {
+    const { view } = this.#trace;
+    const { files } = checkpointOf(this.#trace);
+    if (steps.some((n) => view.steps[n - 1]?.outcome.status !== 'running')) {
+      throw new Error('changes were credited to a step that is not running');
+    }
+    const readOnly = this.distrustBackground || steps.some((n) => view.steps[n - 1]?.readOnly);
+    const kept: Change[] = [];
+    const reverted: Change[] = [];
+    for (const { path, after } of paths) {
+      const before = files.get(path) ?? null;
+      // With no recorded content there is nothing to put back, so such a change has to stand.
+      const isStray = (readOnly || this.#strayPaths.has(path)) && before?.kind !== 'large';
+      if (isStray) this.#strayPaths.add(path);
+      if (!sameEntry(before, after)) (isStray ? reverted : kept).push({ path, before, after });
+    }
+    if (readOnly) this.#strayFolders.push(...newFolders);
+    if (kept.length > 0) this.#trace.append('workspace.changed', { steps, changes: kept });
+    if (reverted.length > 0) this.#trace.append('workspace.reverted', { steps, changes: reverted });
+  }
+
+  get hasStrays(): boolean {
+    return this.#strayPaths.size + this.#strayFolders.length > 0;
+  }
+
+  async putBack(guest: Guest): Promise<void> {
+    if (!this.hasStrays) return;
+    const { files } = checkpointOf(this.#trace);
+    const paths = [...this.#strayPaths].map((path) => ({ path, after: files.get(path) ?? null }));
+    const folders = this.#strayFolders;
+    this.#strayPaths.clear();
+    this.#strayFolders = [];
+    await guest.restore(paths, folders);
+  }
+}

@@ -1,0 +1,72 @@
+import { expect, onTestFinished } from 'vitest';
+import { openCaisson } from '../../src/main/api/caisson.ts';
+import type { Command, Settings } from '../../src/shared/commands.ts';
+import { projectEvent } from '../../src/shared/project-event.ts';
+import { emptyView, type SessionView, stateOf } from '../../src/shared/session-view.ts';
+import { type Files, makeScratch, ROOT } from './scratch.ts';
+import { startStrictProviders, STRICT_MODELS } from './strict-providers/index.ts';
+
+type Script = Parameters<typeof startStrictProviders>[0];
+type Presence = Parameters<typeof openCaisson>[0]['presence'];
+
+/** A project, a data folder and a scripted model, all removed after the test. */
+export async function setUp(script: Script = [], files: Files = { 'README.md': 'A project.\n' }) {
+  const scratch = makeScratch(files);
+  const model = await startStrictProviders(script);
+  onTestFinished(async () => {
+    await model.close();
+    await scratch.remove();
+    expect(model.rejections).toEqual([]);
+  });
+  const env = { ...scratch.env, ...model.env, CAISSON_MODEL: STRICT_MODELS.compatible };
+
+  /** Caisson in this process, on the real engine. */
+  function open(presence: Presence = 'none') {
+    const caisson = openCaisson({ root: ROOT, presence, env });
+    let closing: Promise<void> | undefined;
+    const close = () => (closing ??= caisson.close());
+    onTestFinished(close);
+    const { api } = caisson;
+
+    function attach(id: string) {
+      const command = (given: Command) => api.sessions.command({ id, command: given });
+      async function until(condition: (view: SessionView) => unknown): Promise<SessionView> {
+        const view = emptyView();
+        for await (const update of await api.sessions.watch({ id })) {
+          if (update.type !== 'events') continue;
+          for (const event of update.events) projectEvent(view, event);
+          if (condition(view)) break;
+        }
+        return view;
+      }
+      const settled = () => until((view) => stateOf(view) !== 'running');
+      /** Gives a command, and waits for the run to end or to need a person. */
+      const run = async (given: Command) => {
+        await command(given);
+        return settled();
+      };
+      return {
+        id,
+        api,
+        close,
+        command,
+        until,
+        settled,
+        run,
+        send: (text = 'Do it.', options: object = {}) => run({ type: 'send', text, ...options }),
+        review: () => api.review.get({ id }),
+        apply: (options: object = {}) => command({ type: 'apply', ...options }),
+      };
+    }
+    const create = async (settings: Settings = {}) =>
+      attach(await api.sessions.create({ project: scratch.project, ...settings }));
+    return { api, close, attach, create };
+  }
+
+  return { ...scratch, env, model, open, session: (settings?: Settings) => open().create(settings) };
+}
+
+export const responsesOf = (view: SessionView): string[] => view.steps.map(({ response }) => response);
+
+export const filesOf = (files: { path: string; change: string }[] = []): string[] =>
+  files.map(({ path, change }) => `${change} ${path}`);
