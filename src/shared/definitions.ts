@@ -42,6 +42,9 @@ export interface DefinitionError {
   message: string;
 }
 
+export const describeError = ({ file, line, message }: DefinitionError): string =>
+  `${file}${line === null ? '' : `:${line}`}: ${message}`;
+
 export interface AgentCatalog {
   agents: AgentDefinition[];
   errors: DefinitionError[];

@@ -1,4 +1,4 @@
-import type { DefinitionError } from '../../shared/definitions.ts';
+import { type DefinitionError, describeError } from '../../shared/definitions.ts';
 import { codeOf, messageOf, Problem } from '../../shared/errors.ts';
 
 /** What is wrong in a file. The code that catches it knows which file. */
@@ -24,9 +24,6 @@ export const errorIn = (file: string, error: unknown): DefinitionError => ({
   line: error instanceof Fault ? error.line : null,
   message: SYSTEM_MESSAGES.get(codeOf(error) ?? '') ?? messageOf(error),
 });
-
-export const describeError = ({ file, line, message }: DefinitionError): string =>
-  `${file}${line === null ? '' : `:${line}`}: ${message}`;
 
 export const asUsageProblem =
   (file: string) =>

@@ -1,10 +1,14 @@
-import type { AgentChoice, AgentDefinition, ToolName } from '../../shared/definitions.ts';
+import {
+  type AgentChoice,
+  type AgentDefinition,
+  describeError,
+  type ToolName,
+} from '../../shared/definitions.ts';
 import { Problem } from '../../shared/errors.ts';
 import type { AgentConfig } from '../../shared/events.ts';
 import { systemPrompt } from '../agent/prompts.ts';
 import type { SessionModels } from '../agent/session-models.ts';
 import type { Definitions } from '../definitions/definitions.ts';
-import { describeError } from '../definitions/fault.ts';
 import { effectiveTools } from '../definitions/tools.ts';
 import { toolNamed } from '../tools/registry.ts';
 

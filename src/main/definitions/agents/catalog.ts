@@ -1,6 +1,11 @@
-import type { AgentCatalog, AgentDefinition, DefinitionError } from '../../../shared/definitions.ts';
+import {
+  type AgentCatalog,
+  type AgentDefinition,
+  type DefinitionError,
+  describeError,
+} from '../../../shared/definitions.ts';
 import { Problem } from '../../../shared/errors.ts';
-import { describeError, errorIn } from '../fault.ts';
+import { errorIn } from '../fault.ts';
 import { anywhere, MARKDOWN_EXTENSION, type Boundary, type SearchFolder } from '../files/boundary.ts';
 import { readDefinition, wholeText } from '../files/read.ts';
 import { walk } from '../files/walk.ts';
