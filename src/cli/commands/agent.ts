@@ -1,0 +1,66 @@
+import { isatty } from 'node:tty';
+import type { Command, Settings } from '../../shared/commands.ts';
+import { Problem } from '../../shared/errors.ts';
+import { agentChoiceOf, type AgentChoiceOptions } from '../arguments.ts';
+import { type FolderOption, projectOf, withCaisson } from '../engine.ts';
+import type { ExitCode } from '../exit.ts';
+import { createSession, resumeSession } from '../run/open.ts';
+import { readPipedInput } from '../run/piped-input.ts';
+import { runTask } from '../run/task.ts';
+
+interface AgentOptions extends AgentChoiceOptions, FolderOption {
+  print?: string | true;
+  model?: string;
+  prime?: true;
+  resume?: string;
+  include?: string[];
+  plan?: true;
+  yes?: true;
+  apply?: true;
+  json?: true;
+  maxSteps?: number;
+  maxTokens?: number;
+  maxMinutes?: number;
+  maxCost?: number;
+}
+
+function settingsOf(prompt: string | undefined, options: AgentOptions): Settings {
+  const { model, prime, include, maxSteps, maxTokens, maxMinutes, maxCost } = options;
+  const limits = { steps: maxSteps, tokens: maxTokens, minutes: maxMinutes, cost: maxCost };
+  const hasLimits = Object.values(limits).some((limit) => limit !== undefined);
+  return {
+    model,
+    prime,
+    include,
+    agent: agentChoiceOf(options, prompt),
+    limits: hasLimits ? limits : undefined,
+  };
+}
+
+async function commandOf({ print, resume, plan, yes }: AgentOptions): Promise<Command> {
+  const task = typeof print === 'string' ? print : '';
+  const piped = await readPipedInput(task !== '' || resume !== undefined);
+  const text = [task, piped].filter((part) => part.trim()).join('\n\n');
+  const autoApprove = yes ?? false;
+  if (text) return { type: 'send', text, mode: plan && 'plan', autoApprove };
+  if (resume !== undefined) return { type: 'resume', autoApprove };
+  throw new Problem('usage', 'There is no task. Put it right after -p, or pipe it in.');
+}
+
+export async function agent(prompt: string | undefined, options: AgentOptions): Promise<ExitCode> {
+  const { print, resume, plan = false, yes = false, apply = false, json = false } = options;
+  const [project, settings] = [projectOf(options), settingsOf(prompt, options)];
+
+  if (print === undefined && !(resume !== undefined && yes && !isatty(0))) {
+    if (apply || json) throw new Problem('usage', `${apply ? '--apply' : '--json'} goes with -p.`);
+    throw new Problem('usage', 'Give a task with -p.');
+  }
+
+  const command = await commandOf(options);
+  return withCaisson('none', async ({ api }) => {
+    const feed = await (resume === undefined
+      ? createSession(api, project, settings)
+      : resumeSession(api, project, resume, settings));
+    return runTask(feed, command, { prints: json ? 'events' : 'answer', apply });
+  });
+}

@@ -1,0 +1,19 @@
+import { type FolderOption, withSession } from '../engine.ts';
+import { stderr, stdout } from '../output.ts';
+import { shellAdvice } from '../present/advice.ts';
+import { cautionLines, reviewDiffs } from '../present/review.ts';
+
+export const diff = (given: string, options: FolderOption): Promise<void> =>
+  withSession(given, options, async (api, id) => {
+    const { files } = await api.review.get({ id });
+    if (stdout.isTerminal) {
+      for await (const text of reviewDiffs(api, files, stdout.paint)) stdout.print(text);
+    } else {
+      for await (const base64 of await api.review.patch({ id })) {
+        stdout.write(Buffer.from(base64, 'base64'));
+        await stdout.flushed();
+      }
+    }
+    if (files.length === 0) stderr.print('There are no changes to apply.');
+    stderr.print(...cautionLines(files, shellAdvice(id), stderr.paint));
+  });

@@ -1,0 +1,40 @@
+import { resolve } from 'node:path';
+import { type Caisson, openCaisson } from '../main/api/caisson.ts';
+import type { CaissonOptions } from '../main/api/services.ts';
+import { unlessAborted } from '../shared/abort.ts';
+import type { Api } from '../shared/contract.ts';
+import { interrupted } from './interruption.ts';
+
+/** Every file of the bundle is in out/cli. */
+export const ROOT = resolve(import.meta.dirname, '../..');
+
+/** For work that watches for an interruption itself. */
+export async function withCaisson<Result>(
+  presence: CaissonOptions['presence'],
+  work: (caisson: Caisson) => Promise<Result>,
+): Promise<Result> {
+  const caisson = openCaisson({ root: ROOT, presence });
+  try {
+    return await work(caisson);
+  } finally {
+    await caisson.close();
+  }
+}
+
+/** For work that can be dropped at any point. */
+export const withApi = <Result>(work: (api: Api) => Promise<Result>): Promise<Result> =>
+  withCaisson('none', ({ api }) => unlessAborted(work(api), interrupted));
+
+export interface FolderOption {
+  dir?: string;
+}
+
+export const projectOf = ({ dir }: FolderOption): string => resolve(dir ?? '.');
+
+/** `given` is an id, the start of one, or `last`. */
+export const withSession = <Result>(
+  given: string,
+  options: FolderOption,
+  work: (api: Api, id: string) => Promise<Result>,
+): Promise<Result> =>
+  withApi(async (api) => work(api, await api.sessions.find({ id: given, project: projectOf(options) })));

@@ -1,0 +1,67 @@
+import { styleText } from 'node:util';
+import { codeOf } from '../shared/errors.ts';
+import { EXIT } from './exit.ts';
+import { interrupt } from './interruption.ts';
+
+export type Style = Parameters<typeof styleText>[0];
+export type Paint = (style: Style, text: string) => string;
+
+/** JSON leaves these as they are, though a terminal may obey them. */
+const UNESCAPED_CONTROLS = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** A standard stream whose writes never throw: a failed one interrupts the command. */
+export class Output {
+  readonly stream: NodeJS.WriteStream;
+  readonly paint: Paint;
+  /** Why output was lost, unless its reader had merely seen enough. */
+  failure: Error | null = null;
+  #isBroken = false;
+  #written: Promise<void> = Promise.resolve();
+
+  constructor(stream: NodeJS.WriteStream) {
+    this.stream = stream;
+    const hasColour = styleText('red', '.', { stream }) !== '.';
+    this.paint = (style, text) =>
+      hasColour && text ? styleText(style, text, { validateStream: false }) : text;
+    stream.on('error', (error: Error) => this.#break(error));
+  }
+
+  get isTerminal(): boolean {
+    return Boolean(this.stream.isTTY);
+  }
+
+  write(data: string | Uint8Array): void {
+    if (this.#isBroken) return;
+    this.#written = new Promise((resolve) => {
+      this.stream.write(data, (error) => {
+        if (error) this.#break(error);
+        resolve();
+      });
+    });
+  }
+
+  /** Whole lines. The caller has made them inert. */
+  print(...lines: string[]): void {
+    if (lines.length > 0) this.write(`${lines.join('\n')}\n`);
+  }
+
+  printJson(value: unknown, indent?: number): void {
+    const escape = (control: string) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    this.print(JSON.stringify(value, null, indent).replace(UNESCAPED_CONTROLS, escape));
+  }
+
+  /** Resolves when the reader has taken all that was written, or has gone. */
+  flushed(): Promise<void> {
+    return this.#written;
+  }
+
+  #break(error: Error): void {
+    if (this.#isBroken) return;
+    this.#isBroken = true;
+    if (codeOf(error) !== 'EPIPE') this.failure = error;
+    interrupt(this.failure ? EXIT.failed : EXIT.done);
+  }
+}
+
+export const stdout = new Output(process.stdout);
+export const stderr = new Output(process.stderr);

@@ -1,0 +1,29 @@
+import { shellWord } from './text.ts';
+
+/** How to take the next step, in the words of the place where the user is. */
+export interface Advice {
+  apply: string;
+  save(path: string): string;
+  acceptBranch: string;
+  undo: string;
+  resume: string;
+  extend: string;
+}
+
+export const shellAdvice = (id: string): Advice => ({
+  apply: `Review: caisson diff ${id}\nApply:  caisson apply ${id}`,
+  save: (path) => `caisson apply ${id} --save ${shellWord(path)}`,
+  acceptBranch: `caisson apply ${id} --accept-branch`,
+  undo: `caisson apply ${id} --undo`,
+  resume: `To carry on: caisson agent --resume ${id} -p`,
+  extend: `To extend it and carry on: caisson agent --resume ${id} -p`,
+});
+
+export const REPL_ADVICE: Advice = {
+  apply: 'Ctrl+S or /apply writes the changes to your project; /diff shows them.',
+  save: (path) => `/apply --save ${shellWord(path)}`,
+  acceptBranch: '/apply --accept-branch',
+  undo: '/undo',
+  resume: '/continue carries on.',
+  extend: '/continue extends it and carries on.',
+};

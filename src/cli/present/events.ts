@@ -1,0 +1,85 @@
+import type { TraceEvent } from '../../shared/events.ts';
+import { count, formatDuration, listSome } from '../../shared/format.ts';
+import { visibleChanges } from '../../shared/project-event.ts';
+import { agentOf, type SessionView } from '../../shared/session-view.ts';
+import { inert, inertLine } from '../../shared/terminal-text.ts';
+import type { Paint } from '../output.ts';
+import { taskLine } from './plan.ts';
+import { atMost, glimpse, linesOf } from './text.ts';
+
+const MESSAGE_LINES = 5;
+
+const pathsOf = (files: { path: string }[]): string =>
+  inertLine(
+    listSome(
+      files.map(({ path }) => path),
+      5,
+    ),
+  );
+
+/** The lines of the events that need nothing but the view. */
+export function eventLines(
+  { type, data, agent, seq }: TraceEvent,
+  view: SessionView,
+  paint: Paint,
+): string[] {
+  const note = (text: string) => [paint('dim', text)];
+  const warning = (text: string) => [paint('yellow', text)];
+  switch (type) {
+    case 'notice':
+      return warning(`! ${inert(data.text)}`);
+    case 'model.retrying':
+      return warning(
+        `↻ ${glimpse(data.reason, 300)} Trying again in ${formatDuration(data.delayMs)} (attempt ${data.attempt}).`,
+      );
+    case 'context.reset':
+      return note(
+        data.reason === 'clear'
+          ? 'The conversation is cleared. The workspace and the trace stay.'
+          : 'The conversation was summarised to make room. The trace keeps all of it.',
+      );
+    case 'message': {
+      if (data.from !== 'agent' && data.from !== 'monitor') return [];
+      const lines = linesOf(data.text).map((line) => paint('dim', `${data.sender} ▸ ${glimpse(line, 300)}`));
+      return atMost(MESSAGE_LINES, lines, paint);
+    }
+    case 'agent.started':
+      return note(glimpse(`${agentOf(view, agent).config?.definition.name} started: ${data.task}`));
+    case 'plan.decided':
+      return data.approved
+        ? [paint('green', `Plan approved${data.by === 'flag' ? ' in advance' : ''}.`)]
+        : [];
+    case 'task.checked':
+      return view.plan ? [taskLine(view.plan, data.index, paint)] : [];
+    case 'goal.set':
+      return note(`Goal set: ${glimpse(data.text)}`);
+    case 'goal.changed': {
+      const status = data.status === 'limit' ? 'at its limit' : data.status;
+      return [paint('magenta', `Goal ${status}${data.reason ? `: ${glimpse(data.reason, 300)}` : '.'}`)];
+    }
+    case 'workspace.copied': {
+      const surprising = data.leftOut.filter(({ reason }) => reason !== 'ignored');
+      const names = surprising.map(({ path, reason }) => ({ path: `${path} (${reason})` }));
+      return names.length > 0
+        ? note(`Left out of the workspace: ${pathsOf(names)}. --include GLOB copies a secret in.`)
+        : [];
+    }
+    case 'workspace.changed':
+      return data.steps.length === 0 && view.changedSeq === seq
+        ? note(`Changed in the background: ${pathsOf(visibleChanges(data.changes))}`)
+        : [];
+    case 'workspace.synced': {
+      const edits = visibleChanges(data.changes);
+      return [
+        ...(edits.length > 0
+          ? note(`Took in your edits to ${count(edits.length, 'file')}: ${pathsOf(edits)}`)
+          : []),
+        ...data.conflicts.flatMap(({ path, reason }) =>
+          warning(inertLine(`! Not taken in: ${path}: ${reason}`)),
+        ),
+      ];
+    }
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,41 @@
+import type { PlanState, TaskStatus } from '../../shared/plan.ts';
+import { inertLine } from '../../shared/terminal-text.ts';
+import type { Paint } from '../output.ts';
+import { indented, linesOf } from './text.ts';
+
+export function planLines(
+  { revision, summary, tasks, files = [], hosts = [] }: PlanState,
+  paint: Paint,
+): string[] {
+  const needs = (label: string, names: string[]) =>
+    names.length > 0 ? [paint('dim', `${label}: ${inertLine(names.join(', '))}`)] : [];
+  return [
+    paint('bold', revision > 1 ? `Plan, revision ${revision}` : 'Plan'),
+    ...indented([
+      ...linesOf(summary),
+      ...tasks.flatMap(({ title, check }, index) => [
+        `${index + 1}. ${inertLine(title)}`,
+        ...indented(
+          check
+            ? linesOf(`check: ${check}`).map((line) => paint('cyan', line))
+            : [paint('yellow', 'no check: it will be unverified')],
+          '   ',
+        ),
+      ]),
+      ...needs('Files', files),
+      ...needs('Hosts', hosts),
+    ]),
+  ];
+}
+
+const TASK_MARKS = {
+  pending: ['dim', '○', 'is not done'],
+  failing: ['red', '✗', 'fails its check'],
+  done: ['green', '✓', 'passes its check'],
+  unverified: ['yellow', '?', 'is unverified, as it has no check'],
+} as const satisfies Record<TaskStatus, unknown>;
+
+export function taskLine({ tasks }: PlanState, index: number, paint: Paint): string {
+  const [style, mark, words] = TASK_MARKS[tasks[index]?.status ?? 'pending'];
+  return `${paint(style, `${mark} Task ${index + 1} of ${tasks.length} ${words}`)}: ${inertLine(tasks[index]?.title ?? '')}`;
+}

@@ -1,0 +1,91 @@
+import type { Api } from '../../shared/contract.ts';
+import type { PathProblem } from '../../shared/files.ts';
+import { count, listSome } from '../../shared/format.ts';
+import type { ApplyResult, ReviewFile } from '../../shared/review.ts';
+import { inertLine } from '../../shared/terminal-text.ts';
+import type { Paint } from '../output.ts';
+import type { Advice } from './advice.ts';
+import { diffLines, fileLine } from './files.ts';
+import { atMost, indented } from './text.ts';
+
+const MAX_LISTED = 20;
+
+/** What apply writes unasked, with a rename as one change. */
+export function toApply(files: ReviewFile[]): ReviewFile[] {
+  const renamed = new Set(files.map(({ renamedFrom }) => renamedFrom));
+  return files.filter(({ ignored, path }) => !ignored && !renamed.has(path));
+}
+
+const listOf = (files: Parameters<typeof fileLine>[0][], paint: Paint): string[] =>
+  indented(
+    atMost(
+      MAX_LISTED,
+      files.map((file) => fileLine(file, paint)),
+      paint,
+      'file',
+    ),
+  );
+
+const problemLines = (problems: PathProblem[]): string[] =>
+  problems.map(({ path, reason }) => `  ${inertLine(path)}: ${inertLine(reason)}`);
+
+export function riskLines(risks: PathProblem[], paint: Paint): string[] {
+  return risks.length > 0 ? [paint('yellow', 'Read these before you apply:'), ...problemLines(risks)] : [];
+}
+
+function unsavedLines(paths: string[], advice: Advice): string[] {
+  if (paths[0] === undefined) return [];
+  const names = inertLine(listSome(paths, 10));
+  return [`Ignored by git, so written only if you ask: ${names}`, `  ${advice.save(paths[0])}`];
+}
+
+/** What a diff does not say: which files are risky, and which results it leaves out. */
+export function cautionLines(files: ReviewFile[], advice: Advice, paint: Paint): string[] {
+  const risks = files.flatMap(({ path, risk, ignored }) =>
+    risk && !ignored ? [{ path, reason: risk }] : [],
+  );
+  const ignored = files.filter((file) => file.ignored).map(({ path }) => path);
+  return [...riskLines(risks, paint), ...unsavedLines(ignored, advice)];
+}
+
+export function changesLines(files: ReviewFile[], advice: Advice, paint: Paint): string[] {
+  const changed = toApply(files);
+  const cautions = cautionLines(files, advice, paint);
+  if (changed.length === 0) return cautions;
+  return [
+    paint('bold', `${count(changed.length, 'file')} changed in the workspace, not yet in your project:`),
+    ...listOf(changed, paint),
+    ...cautions,
+    advice.apply,
+  ];
+}
+
+/** The whole review for reading, a file at a time. */
+export async function* reviewDiffs(api: Api, files: ReviewFile[], paint: Paint): AsyncGenerator<string> {
+  for (const file of toApply(files)) yield `${(await diffLines(api, file, paint)).join('\n')}\n`;
+}
+
+export function applyLines(result: ApplyResult, isUndo: boolean, advice: Advice, paint: Paint): string[] {
+  switch (result.status) {
+    case 'applied': {
+      const { files, unsaved } = result;
+      const amount = count(files.length, 'file');
+      const done = isUndo
+        ? `Undid the apply: ${amount} put back.`
+        : `Applied ${amount}. To undo: ${advice.undo}`;
+      const title = isUndo || files.length > 0 ? paint('green', done) : 'Nothing to apply.';
+      return [title, ...listOf(files, paint), ...unsavedLines(unsaved, advice)];
+    }
+    case 'conflict':
+      return [paint('red', 'Nothing was written, since these conflict:'), ...problemLines(result.conflicts)];
+    case 'needs-review':
+      return [paint('yellow', 'Nothing was applied.'), ...riskLines(result.risks, paint), advice.apply];
+    case 'branch-changed': {
+      const [from, to] = [result.from, result.to].map((branch) => inertLine(branch ?? 'no branch'));
+      return [
+        paint('yellow', `Nothing was applied: the work began on ${from}, and the project is on ${to} now.`),
+        `Switch back, or: ${advice.acceptBranch}`,
+      ];
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import type { SessionSummary } from '../../shared/contract.ts';
+import type { AgentDefinition } from '../../shared/definitions.ts';
+import type { Question, Todo } from '../../shared/events.ts';
+import { count, formatCost, formatLimit, formatTokens } from '../../shared/format.ts';
+import { LIMIT_NAMES, type Limits } from '../../shared/limits.ts';
+import type { AgentView, GoalView, Spend } from '../../shared/session-view.ts';
+import { inertLine } from '../../shared/terminal-text.ts';
+import type { Paint } from '../output.ts';
+import { table } from '../terminal/cells.ts';
+import { dotted, glimpse } from './text.ts';
+
+export const describeLimits = (limits: Limits): string =>
+  LIMIT_NAMES.map((name) => formatLimit(name, limits[name])).join(', ');
+
+export const describeSpend = (spend: Spend): string =>
+  dotted([`${formatTokens(spend.tokens)} tokens`, formatCost(spend)]);
+
+export const describeContext = ({ contextTokens: used, contextWindow: window }: AgentView): string =>
+  window ? `${Math.round((100 * used) / window)}% of ${formatTokens(window)}` : formatTokens(used);
+
+export const describeGoal = ({ status, text, tokens, usedTokens, check }: GoalView): string =>
+  dotted([
+    `Goal (${status}): ${glimpse(text)}`,
+    `${formatTokens(usedTokens)}${tokens ? ` of ${formatTokens(tokens)}` : ''} tokens`,
+    check && `check: ${glimpse(check)}`,
+  ]);
+
+export function todoLine({ status, text }: Todo, paint: Paint): string {
+  if (status === 'done') return paint('dim', `[x] ${glimpse(text)}`);
+  return status === 'active' ? paint('bold', `[>] ${glimpse(text)}`) : `[ ] ${glimpse(text)}`;
+}
+
+export const questionLines = ({ question, options }: Question, paint: Paint): string[] => [
+  paint('bold', `? ${inertLine(question)}`),
+  ...options.map((option, index) => `  ${paint('cyan', `${index + 1}.`)} ${inertLine(option)}`),
+];
+
+/** Labels and their values, made inert here. Those with no value are left out. */
+export const factLines = (facts: Record<string, string | null | false | undefined>, paint: Paint): string[] =>
+  table(
+    Object.entries(facts).flatMap(([label, value]) =>
+      value ? [[paint('dim', label), inertLine(value)]] : [],
+    ),
+  );
+
+export const definitionFacts = (definition: AgentDefinition) => ({
+  Agent: definition.name,
+  About: definition.description,
+  Source: definition.source,
+  Model: definition.model ?? "the session's",
+  Thinking: definition.thinking,
+  Tools: definition.tools ? definition.tools.join(', ') || 'none' : 'the default ones',
+  Denied: definition.disallowedTools.join(', '),
+  Skills: definition.skills ? definition.skills.join(', ') || 'none' : 'all that are found',
+});
+
+function localTime(at: number): string {
+  const offsetMs = new Date(at).getTimezoneOffset() * 60_000;
+  return new Date(at - offsetMs).toISOString().slice(0, 16).replace('T', ' ');
+}
+
+export const sessionLines = (sessions: SessionSummary[], paint: Paint): string[] =>
+  table(
+    sessions.map(({ sessionId, updatedAt, state, steps, project, title, demo }) => [
+      paint('cyan', sessionId),
+      paint('dim', localTime(updatedAt)),
+      state,
+      count(steps, 'step'),
+      paint('dim', demo ? 'demo' : glimpse(project.split(/[\\/]/).at(-1) ?? '', 24)),
+      glimpse(title, 60),
+    ]),
+  );

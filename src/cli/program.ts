@@ -1,0 +1,135 @@
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { inert } from '../shared/terminal-text.ts';
+import {
+  amount,
+  bindDashedTask,
+  folderOption,
+  port,
+  repeated,
+  wholeAmount,
+  withAgentChoice,
+} from './arguments.ts';
+import { EXIT, type ExitCode } from './exit.ts';
+import { stderr, stdout } from './output.ts';
+
+const EPILOGUE = `
+With no command, Caisson opens its app. "caisson --prime" is "caisson agent --prime".
+ID is a session's id, the start of one, or "last".
+Exit codes: 0 done, 1 failed, 2 wrong usage or set-up, 3 at a limit or waiting for you, 130 interrupted.`;
+
+type Handler = (...args: never[]) => Promise<ExitCode | void>;
+
+/** Turns a loader into an action, so that only the command that runs is loaded. */
+type Lazy = (load: () => Promise<Handler>) => (...args: unknown[]) => Promise<void>;
+
+export async function runProgram(args: string[]): Promise<ExitCode> {
+  if (args.length === 0) return (await import('./commands/app.ts')).openApp();
+
+  let exitCode: ExitCode = EXIT.done;
+  const lazy: Lazy =
+    (load) =>
+    async (...given) => {
+      exitCode = (await (await load())(...(given as never[]))) ?? EXIT.done;
+    };
+  const program = new Command('caisson')
+    .description(manifest.description)
+    .version(manifest.version)
+    .addHelpText('after', EPILOGUE)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => stdout.write(text),
+      writeErr: (text) => stderr.write(text),
+      outputError: (text, write) => write(inert(text)),
+    });
+  addRunning(program, lazy);
+  addReviewing(program, lazy);
+  addSetUp(program, lazy);
+
+  const words = args[0] === '--prime' ? ['agent', ...args] : args;
+  await program.parseAsync(bindDashedTask(words), { from: 'user' });
+  return exitCode;
+}
+
+function addRunning(program: Command, lazy: Lazy): void {
+  withAgentChoice(program.command('agent'))
+    .description('talk to an agent, or give it one task with -p')
+    .argument('[prompt]', 'the same as --prompt')
+    .option('-p, --print [task]', 'run one task and print the answer; piped input is added to it')
+    .option('--model <model>', '[PROVIDER/]ID')
+    .option('--prime', 'give the agent a Python interpreter as its only tool')
+    .option('--resume <id>', 'go on with a session')
+    .addOption(folderOption())
+    .option('--include <glob>', 'copy these ignored or secret files in too (repeatable)', repeated)
+    .option('--plan', 'Agent Mode: analyse, propose a plan, then carry it out with checks')
+    .option('--yes', 'approve plans without asking')
+    .option('--apply', 'with -p: write the changes to the project if the turn ends done')
+    .option('--json', 'with -p: print events, one a line, in place of the answer')
+    .option('--max-steps <n>', 'tool calls a turn', wholeAmount)
+    .option('--max-tokens <n>', 'tokens a turn, such as 100k', amount)
+    .option('--max-minutes <n>', 'working minutes a turn', amount)
+    .option('--max-cost <dollars>', 'US dollars a turn', amount)
+    .action(lazy(async () => (await import('./commands/agent.ts')).agent));
+  program
+    .command('serve')
+    .description('serve the app for a browser, and print its address')
+    .option('--port <n>', 'the port on 127.0.0.1 (default: a free one)', port)
+    .action(lazy(async () => (await import('./commands/serve.ts')).serveApp));
+  program
+    .command('demo')
+    .description('turn a CSV into a chart: scripted replies, real commands, no key')
+    .option('--csv <file>', 'your own data')
+    .action(lazy(async () => (await import('./commands/demo.ts')).demo));
+}
+
+function addReviewing(program: Command, lazy: Lazy): void {
+  const onSession = (name: string, description: string) =>
+    program.command(name).description(description).argument('<id>').addOption(folderOption());
+  program
+    .command('sessions')
+    .description('list sessions, newest first')
+    .option('-C, --dir <dir>', 'only those of this folder')
+    .option('--json', 'print an array')
+    .action(lazy(async () => (await import('./commands/sessions.ts')).sessions));
+  onSession('steps', "audit a session: each step's action, payload, response and outcome")
+    .argument('[n]', 'only this step', wholeAmount)
+    .option('--json', 'print an array, or with N one step')
+    .option('--output', 'with N: print all that its command wrote')
+    .action(lazy(async () => (await import('./commands/steps.ts')).steps));
+  onSession('diff', 'show what apply would write; to a pipe, as a patch').action(
+    lazy(async () => (await import('./commands/diff.ts')).diff),
+  );
+  onSession('apply', "merge a session's changes into its project")
+    .option('--undo', 'take the last apply back')
+    .option('--save <glob>', 'write these ignored results too (repeatable)', repeated)
+    .option('--accept-branch', 'apply though the project is on another branch now')
+    .action(lazy(async () => (await import('./commands/apply.ts')).apply));
+  onSession('stop', "stop a session's turn, whichever process runs it").action(
+    lazy(async () => (await import('./commands/sessions.ts')).stop),
+  );
+}
+
+function addSetUp(program: Command, lazy: Lazy): void {
+  const agents = program.command('agents').description('list agent definitions, or show how one was read');
+  agents
+    .command('list')
+    .description('what loaded, and what did not')
+    .addOption(folderOption())
+    .option('--json', 'print an array')
+    .action(lazy(async () => (await import('./commands/agents.ts')).listAgents));
+  withAgentChoice(agents.command('show'))
+    .description('how one definition was read')
+    .addOption(folderOption())
+    .option('--json', 'print an object')
+    .action(lazy(async () => (await import('./commands/agents.ts')).showAgent));
+  program
+    .command('doctor')
+    .description('say what is missing, and how to mend it')
+    .option('--json', 'print an array')
+    .action(lazy(async () => (await import('./commands/doctor.ts')).doctor));
+  program
+    .command('prepare')
+    .description('build the sandbox image now, rather than on first use')
+    .action(lazy(async () => (await import('./commands/doctor.ts')).prepare));
+}

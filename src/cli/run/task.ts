@@ -1,0 +1,106 @@
+import { isatty } from 'node:tty';
+import type { Command } from '../../shared/commands.ts';
+import { agentOf, awaitsApproval } from '../../shared/session-view.ts';
+import { inertLine } from '../../shared/terminal-text.ts';
+import { EXIT, EXIT_AFTER, type ExitCode } from '../exit.ts';
+import type { Feed } from '../feed.ts';
+import { interrupted, onInterruption } from '../interruption.ts';
+import { stderr, stdout } from '../output.ts';
+import { shellAdvice } from '../present/advice.ts';
+import { turnChangesLines } from '../present/ending.ts';
+import { Presenter } from '../present/presenter.ts';
+import { describeLimits, questionLines } from '../present/session.ts';
+import { dotted } from '../present/text.ts';
+import { AnswerVoice } from './answer-voice.ts';
+import { applyAndReport } from './apply.ts';
+import { DECISION_HINT, decisionOn } from './decision.ts';
+
+export interface TaskOptions {
+  /** What stdout gets. With `nothing`, it is left to the caller. */
+  prints: 'answer' | 'events' | 'nothing';
+  apply: boolean;
+}
+
+/** Gives a session one command, and tells the run on stderr until it ends or needs someone who is not there. */
+export async function runTask(
+  feed: Feed,
+  command: Command,
+  { prints, apply }: TaskOptions,
+): Promise<ExitCode> {
+  const advice = shellAdvice(feed.id);
+  const voice = new AnswerVoice(prints === 'answer' ? stdout : stderr);
+  const presenter = new Presenter(feed, {
+    page: stderr,
+    voice,
+    advice,
+    showsDiffs: stderr.isTerminal,
+    applies: apply,
+  });
+  let isIntroduced = false;
+  feed.follow(async (news) => {
+    if (news.type === 'event' && feed.state === 'running' && !isIntroduced) {
+      isIntroduced = true;
+      introduce(feed);
+    }
+    if (news.type === 'event' && prints === 'events') stdout.printJson({ sessionId: feed.id, ...news.event });
+    await presenter.show(news);
+  });
+
+  try {
+    await runUntilSettled(feed, command, voice);
+    if (feed.state === 'waiting') {
+      voice.settle('answered');
+      stderr.print(...(await turnChangesLines(feed, advice, stderr.paint)), ...waitingLines(feed));
+      return interrupted.aborted ? EXIT.interrupted : EXIT.waiting;
+    }
+    if (!apply) return EXIT_AFTER[feed.state];
+    if (feed.state !== 'done' || interrupted.aborted) {
+      stderr.print('Nothing was applied, since the run did not finish.');
+      return feed.state === 'done' ? EXIT.interrupted : EXIT_AFTER[feed.state];
+    }
+    const exitCode = await applyAndReport(feed.api, feed.id, { type: 'apply', unreviewed: true }, stderr);
+    await feed.catchUp();
+    return exitCode;
+  } finally {
+    await feed.close();
+  }
+}
+
+async function runUntilSettled(feed: Feed, first: Command, voice: AnswerVoice): Promise<void> {
+  let command: Command | null = first;
+  while (command) {
+    interrupted.throwIfAborted();
+    await feed.command(command);
+    const stopFailed = Promise.withResolvers<never>();
+    const forget = onInterruption(() => void feed.command({ type: 'stop' }).catch(stopFailed.reject));
+    await Promise.race([feed.settled(), stopFailed.promise]).finally(forget);
+
+    const { plan } = feed.view;
+    if (feed.state !== 'waiting' || !plan || !awaitsApproval(feed.view)) return;
+    voice.plan(plan);
+    if (!isatty(0) || !stderr.isTerminal) return;
+    voice.settle('superseded');
+    stderr.print(stderr.paint('dim', DECISION_HINT));
+    const reply = await (await import('./ask.ts')).ask('Approve? ');
+    command = reply === null ? null : decisionOn(plan, reply);
+  }
+}
+
+function introduce({ id, view }: Feed): void {
+  const model = inertLine(agentOf(view).config?.model ?? '');
+  const limits = describeLimits(view.turn?.limits ?? view.limits);
+  stderr.print(stderr.paint('dim', dotted([`Session ${id}`, model, `limits: ${limits}`])));
+}
+
+function waitingLines({ id, view }: Feed): string[] {
+  const resume = `caisson agent --resume ${id}`;
+  if (view.question) {
+    const questions = view.question.questions.flatMap((question) => questionLines(question, stderr.paint));
+    return [...questions, `To answer: ${resume} -p "ANSWER"`];
+  }
+  return [
+    stderr.paint('yellow', 'The plan waits for your approval.'),
+    `To approve it: ${resume} -p --yes`,
+    `To correct it: ${resume} -p "WHAT TO CHANGE"`,
+  ];
+}
