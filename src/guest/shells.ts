@@ -23,12 +23,11 @@ const ENVIRONMENT = {
   PYTHONDONTWRITEBYTECODE: '1',
 };
 
-// With job control the command has a process group of its own. That group is not in front when the
+// With job control (-m) the command has a process group of its own. That group is not in front when the
 // holder exits, so its background jobs get no hang-up. One line, so that errors count the command's lines.
 const holderScript = (commandFile: string) =>
   [
     'echo 1000 >/proc/self/oom_score_adj',
-    'set -m',
     'exec 3>&2 2>/dev/null',
     '( set +m',
     'exec 2>&3 3>&-',
@@ -59,7 +58,7 @@ function open(): IdleShell {
     for (const file of finishedFiles.splice(0)) rmSync(file);
     return openSync(commandFile, 'w', 0o644);
   });
-  const terminal = new Terminal('/bin/bash', ['-c', holderScript(commandFile), 'bash'], {
+  const terminal = new Terminal('/bin/bash', ['-mc', holderScript(commandFile), 'bash'], {
     ...ENVIRONMENT,
     [SHELL_VARIABLE]: mark,
   });

@@ -1,9 +1,11 @@
 import { expect, onTestFinished } from 'vitest';
 import { openCaisson } from '../../src/main/api/caisson.ts';
 import type { Command, Settings } from '../../src/shared/commands.ts';
+import type { Api } from '../../src/shared/contract.ts';
 import { projectEvent } from '../../src/shared/project-event.ts';
 import { emptyView, type SessionView, stateOf } from '../../src/shared/session-view.ts';
 import { type Files, makeScratch, ROOT } from './scratch.ts';
+import { bash } from './script.ts';
 import { startStrictProviders, STRICT_MODELS } from './strict-providers/index.ts';
 
 type Script = Parameters<typeof startStrictProviders>[0];
@@ -70,3 +72,23 @@ export const responsesOf = (view: SessionView): string[] => view.steps.map(({ re
 
 export const filesOf = (files: { path: string; change: string }[] = []): string[] =>
   files.map(({ path, change }) => `${change} ${path}`);
+
+/** A session whose agent has run these commands, one a step. */
+export async function afterCommands(commands: string[], files?: Files, prepare?: (project: string) => void) {
+  const world = await setUp(commands.map((command) => bash(command)), files);
+  prepare?.(world.project);
+  const session = await world.session();
+  const view = await session.send();
+  expect(view.turn?.ending).toEqual({ status: 'done' });
+  return { ...world, ...session, view, responses: responsesOf(view) };
+}
+
+/** All that a step printed, as recorded. */
+export async function outputOf(api: Api, id: string, n: number): Promise<Buffer> {
+  const pages: Buffer[] = [];
+  for (let page = { next: 0, done: false, base64: '' }; !page.done; ) {
+    page = await api.steps.output({ id, n, from: page.next, follow: false });
+    pages.push(Buffer.from(page.base64, 'base64'));
+  }
+  return Buffer.concat(pages);
+}

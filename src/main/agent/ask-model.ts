@@ -1,6 +1,7 @@
 import type { Reply } from '../../shared/conversation.ts';
 import { Problem } from '../../shared/errors.ts';
 import type { AgentConfig } from '../../shared/events.ts';
+import { DEFAULT_LIMITS } from '../../shared/limits.ts';
 import { ContextOverflow, type ReplyHooks } from '../models/model.ts';
 import type { Agent } from './agent.ts';
 import { canCompact, compact, isNearlyFull } from './compaction.ts';
@@ -38,6 +39,7 @@ export async function askModel(agent: Agent, config: AgentConfig, signal: AbortS
       };
       const reply = await model.reply(request, hooks);
       const ms = Math.round(performance.now() - startedAt);
+      if (reply.cost === null) warnOfUnknownPrice(agent, reply);
       return trace.append('model.replied', { ...reply, ms, contextWindow: await windowOf() }, id);
     } catch (error) {
       if (!(error instanceof ContextOverflow)) throw error;
@@ -50,4 +52,11 @@ export async function askModel(agent: Agent, config: AgentConfig, signal: AbortS
       await makeRoom();
     }
   }
+}
+
+/** Said once, and only to someone who set a cost limit and so relies on it. */
+function warnOfUnknownPrice({ trace }: Agent, { model }: Reply): void {
+  const { turn } = trace.view;
+  if (!turn || turn.spend.unpriced || turn.limits.cost === DEFAULT_LIMITS.cost) return;
+  trace.append('notice', { text: `The price of ${model} is unknown, so the cost limit cannot stop it. The other limits do.` });
 }

@@ -1,5 +1,6 @@
 import type { ChatMessage } from '../../shared/conversation.ts';
 import type { Message, TraceEvent } from '../../shared/events.ts';
+import type { SessionView } from '../../shared/session-view.ts';
 import type { Trace } from '../trace/trace.ts';
 
 /** Says who speaks, so that a monitor's output or a sub-agent's report is not taken for the user's word. */
@@ -8,6 +9,9 @@ function framed({ from, sender, text }: Message): string {
   const tag = from === 'caisson' ? from : `${from} id="${sender}"`;
   return `<${tag}>\n${text.replace(/<(?=\/?(caisson|agent|monitor)\b)/g, '&lt;')}\n</${from}>`;
 }
+
+export const conversationOf = (trace: Trace, agent: string): Conversation =>
+  trace.projection(`conversation ${agent}`, () => new Conversation(trace.view, agent));
 
 /** What an agent's model is sent, as the trace tells it. It only grows, until a recorded reset. */
 export class Conversation {
@@ -19,11 +23,16 @@ export class Conversation {
   /** What the user asked for in the first turn and in the latest. */
   objectives: string[] = [];
 
-  constructor(trace: Trace, agent: string) {
-    trace.project((event) => event.agent === agent && this.#project(event, trace));
+  readonly #view: SessionView;
+  readonly #agent: string;
+
+  constructor(view: SessionView, agent: string) {
+    this.#view = view;
+    this.#agent = agent;
   }
 
-  #project({ type, data }: TraceEvent, { view }: Trace): void {
+  project({ type, data, agent }: TraceEvent): void {
+    if (agent !== this.#agent) return;
     switch (type) {
       case 'turn.started':
         this.objectives = [...this.objectives.slice(0, 1), data.text];
@@ -43,7 +52,7 @@ export class Conversation {
         this.counted = data.usage ? this.messages.length : 0;
         break;
       case 'step.finished': {
-        const { callId, action = '' } = view.steps[data.n - 1] ?? {};
+        const { callId, action = '' } = this.#view.steps[data.n - 1] ?? {};
         const { response: text, image, status } = data;
         if (callId)
           this.messages.push({ role: 'tool', callId, name: action, text, image, failed: status !== 'ok' });

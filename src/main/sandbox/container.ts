@@ -83,9 +83,7 @@ export async function startContainer(
   // It removes itself when it ends, so this can find it gone or going.
   const remove = () => container.remove({ force: true }).then(ignore, ignore);
   try {
-    // Without an empty body, dockerode sends these options again as one, and the guest would read them.
-    const options = { hijack: true, stream: true, stdin: true, stdout: true, stderr: true, _body: {} };
-    const socket = (await container.attach(options)) as Duplex;
+    const socket = await attach(docker, container.id);
     let errors = '';
     const pipe = separate(socket, (bytes) => (errors = (errors + bytes.toString()).slice(-KEPT_ERROR_CHARS)));
     await container.start().catch((error: unknown) => {
@@ -100,6 +98,22 @@ export async function startContainer(
 }
 
 const ignore = () => {};
+
+/** dockerode's own `attach` sends its options again as a body, which the guest could read as its first input. */
+function attach(docker: Docker, id: string): Promise<Duplex> {
+  const request = {
+    path: `/containers/${id}/attach?`,
+    method: 'POST',
+    options: { stream: true, stdin: true, stdout: true, stderr: true },
+    file: Buffer.alloc(0),
+    hijack: true,
+    isStream: true,
+    statusCodes: { 404: 'no such container', 500: 'server error' },
+  };
+  return new Promise((resolve, reject) => {
+    docker.modem.dial(request, (error, socket) => (error ? reject(error) : resolve(socket as Duplex)));
+  });
+}
 
 /** Takes stdout out of the engine's combined stream, keeping back-pressure, which `demuxStream` does not. */
 function separate(socket: Duplex, onStderr: (bytes: Buffer) => void): Duplex {

@@ -66,7 +66,7 @@ export class Pipe {
       settings: { ...PIPE_SETTINGS, enablePush: false },
       maxSessionMemory: 256,
     });
-    this.#session.once('connect', () => this.#session.setLocalWindowSize(16 * PIPE_WINDOW_BYTES));
+    this.#session.once('connect', () => this.#session.destroyed || this.#session.setLocalWindowSize(16 * PIPE_WINDOW_BYTES));
     this.#session.on('error', (error) => this.close(`its guest broke the protocol (${messageOf(error)})`));
     for (const source of [container.pipe, this.#session]) source.on('close', () => this.#died());
   }
@@ -80,7 +80,7 @@ export class Pipe {
     if (this.lost) return;
     this.lost = new SandboxLost(cause);
     for (const reject of this.#pending) reject(this.lost);
-    this.#session.destroy();
+    // The session follows its stream. Destroyed first, it can write after its own shutdown, and Node asserts.
     this.#container.pipe.destroy();
   }
 

@@ -10,7 +10,7 @@ import {
 } from '../../shared/events.ts';
 import { agentOf, stateOf } from '../../shared/session-view.ts';
 import { type Agent, tell } from '../agent/agent.ts';
-import { Conversation } from '../agent/conversation.ts';
+import { conversationOf } from '../agent/conversation.ts';
 import { runLoop } from '../agent/loop.ts';
 import { Monitors } from '../agent/monitors.ts';
 import { folderPicture, syncNote } from '../agent/prompts.ts';
@@ -58,7 +58,7 @@ export class Runner {
       models,
       road,
       workspace,
-      conversation: new Conversation(trace, id),
+      conversation: conversationOf(trace, id),
       onDelta: (kind, text) => publish({ type: 'delta', agent: id, kind, text }),
     });
     this.#trace = trace;

@@ -33,6 +33,10 @@ export const chainHash = (previous: string, session: string, row: Omit<EventRow,
     ),
   );
 
+export interface Projection {
+  project(event: TraceEvent): void;
+}
+
 /** One session's events and their projections. Its owner appends; any other process refreshes. */
 export class Trace {
   readonly id: string;
@@ -40,6 +44,7 @@ export class Trace {
   readonly events: TraceEvent[];
   readonly view: SessionView;
   readonly #listeners = new Set<(event: TraceEvent) => void>();
+  readonly #projections = new Map<string, Projection>();
   readonly #mask: (json: string) => string;
   #listedAt = 0;
 
@@ -113,10 +118,15 @@ export class Trace {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Feeds a projection every event so far, and each later one. */
-  project(projection: (event: TraceEvent) => void): void {
-    for (const event of this.events) projection(event);
-    this.subscribe(projection);
+  /** The one projection of this name. A new one is fed every event so far, and each later one. */
+  projection<Kind extends Projection>(name: string, create: () => Kind): Kind {
+    const existing = this.#projections.get(name);
+    if (existing) return existing as Kind;
+    const projection = create();
+    for (const event of this.events) projection.project(event);
+    this.subscribe((event) => projection.project(event));
+    this.#projections.set(name, projection);
+    return projection;
   }
 
   /** Resolves once `condition` holds, checking after each event, or when `signal` aborts. */

@@ -24,13 +24,13 @@ export function storeManifest(blobs: Blobs, tree: Tree): string {
   return blobs.put(Buffer.from(JSON.stringify(rows)));
 }
 
-const checkpoints = new WeakMap<Trace, Checkpoint>();
-
-export function checkpointOf(trace: Trace): Checkpoint {
-  const checkpoint = checkpoints.get(trace) ?? new Checkpoint(trace);
-  checkpoints.set(trace, checkpoint);
-  return checkpoint;
+function readManifest(blobs: Blobs, manifest: string): [string, Entry][] {
+  const rows = JSON.parse(blobs.get(manifest).toString()) as ManifestRow[];
+  return rows.map(([path, kind, hash, size, mode]) => [path, { kind, hash, size, mode }]);
 }
+
+export const checkpointOf = (trace: Trace): Checkpoint =>
+  trace.projection('checkpoint', () => new Checkpoint(trace.store.blobs));
 
 /** The workspace's files and their base, as the trace tells them. */
 export class Checkpoint {
@@ -44,19 +44,18 @@ export class Checkpoint {
   /** An apply or undo that has begun to write. */
   unfinished: Journal | null = null;
 
-  constructor(trace: Trace) {
-    trace.project((event) => this.#project(event, trace.store.blobs));
+  readonly #blobs: Blobs;
+
+  constructor(blobs: Blobs) {
+    this.#blobs = blobs;
   }
 
-  #project({ type, data }: TraceEvent, blobs: Blobs): void {
+  project({ type, data }: TraceEvent): void {
     switch (type) {
       case 'workspace.copied':
         this.copied = true;
         this.branch = data.branch;
-        for (const [path, kind, hash, size, mode] of JSON.parse(
-          blobs.get(data.manifest).toString(),
-        ) as ManifestRow[]) {
-          const entry = { kind, hash, size, mode };
+        for (const [path, entry] of readManifest(this.#blobs, data.manifest)) {
           this.files.set(path, entry);
           if (!isGitInternal(path)) this.base.set(path, entry);
         }

@@ -1,0 +1,245 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, linkSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, onTestFinished, test } from 'vitest';
+import { Store } from '../../../src/main/trace/store.ts';
+import { Trace } from '../../../src/main/trace/trace.ts';
+import { checkpointOf } from '../../../src/main/workspace/checkpoint.ts';
+import { ProjectWriter } from '../../../src/main/workspace/project-writer.ts';
+import { afterCommands, filesOf, responsesOf, setUp } from '../../support/harness.ts';
+import { commitAll, git, writeFiles } from '../../support/scratch.ts';
+import { bash, lastMessageOf, say } from '../../support/script.ts';
+import { treeOf } from '../../support/tree.ts';
+
+const LINES = 'one\r\ntwo\r\nthree\r\nfour\r\nfive \xe9';
+const read = (project: string, path: string) => readFileSync(join(project, path), 'latin1');
+
+const EVERY_KIND = {
+  files: { 'text.txt': Buffer.from(LINES, 'latin1'), 'old name': 'moves\n', gone: 'x', 'run.sh': 'exit\n', 'dir/x': 'x', file: 'f', 'becomes-link': 'l', 'data.bin': Buffer.from([0, 1]) },
+  command: [
+    'sed -i s/two/2/ text.txt',
+    "mkdir new; mv 'old name' 'new/na\"mé'",
+    'rm gone; chmod +x run.sh; ln -s text.txt link; touch empty',
+    'rm -r dir file becomes-link; echo now-a-file > dir; mkdir file; echo inner > file/y; ln -s run.sh becomes-link',
+    "printf '\\0\\377%.0s' {1..300} > data.bin; head -c 2500000 /dev/urandom > random.bin",
+  ].join('\n'),
+};
+
+test('binary files, modes, renames, deletions and links are applied, and undone', async () => {
+  const session = await afterCommands([EVERY_KIND.command, 'sha256sum < random.bin'], EVERY_KIND.files);
+  const { project } = session;
+  const before = treeOf(project);
+  expect(before).toHaveProperty('gone');
+  expect((await session.review()).files.find(({ renamedFrom }) => renamedFrom)).toMatchObject({ path: 'new/na"mé', renamedFrom: 'old name' });
+
+  expect(await session.apply()).toMatchObject({ status: 'applied' });
+  const { 'random.bin': _, ...after } = treeOf(project);
+  expect(after).toEqual({
+    'text.txt': `644 ${LINES.replace('two', '2')}`,
+    'new/na"mé': '644 moves\n',
+    'run.sh': '755 exit\n',
+    link: '-> text.txt',
+    empty: '644 ',
+    dir: '644 now-a-file\n',
+    'file/y': '644 inner\n',
+    'becomes-link': '-> run.sh',
+    'data.bin': `644 ${'\0\xff'.repeat(300)}`,
+  });
+  expect(execFileSync('sha256sum', { input: readFileSync(join(project, 'random.bin')) }).toString().trim()).toBe(session.responses[1]);
+  expect(await session.review()).toMatchObject({ files: [], canUndo: true });
+
+  await session.command({ type: 'undo' });
+  expect(treeOf(project)).toEqual(before);
+  expect(existsSync(join(project, 'new'))).toBe(false);
+  expect((await session.review()).files).toHaveLength(14);
+  await expect(session.command({ type: 'undo' })).rejects.toThrow('no apply to undo');
+});
+
+test('git apply makes the same of the patch as apply does', async () => {
+  const session = await afterCommands([EVERY_KIND.command], EVERY_KIND.files);
+  const twin = join(session.folder, 'twin');
+  cpSync(session.project, twin, { recursive: true });
+  const parts = await Array.fromAsync(await session.api.review.patch({ id: session.id }));
+  writeFileSync(join(session.folder, 'patch'), Buffer.concat(parts.map((part) => Buffer.from(part, 'base64'))));
+  git(twin, 'apply', '../patch');
+  await session.apply();
+  expect(treeOf(twin)).toEqual(treeOf(session.project));
+});
+
+test("the user's edits to other lines are merged, kept by later applies, and brought in at the next turn", async () => {
+  const world = await setUp([bash('sed -i s/one/1/ a.txt'), say('Done.'), bash('sed -i s/three/3/ a.txt; ls; grep -ac FIVE a.txt')], {
+    'a.txt': Buffer.from(LINES, 'latin1'),
+    'old/removed.txt': '',
+  });
+  const session = await world.session();
+  await session.send();
+  writeFiles(world.project, { 'a.txt': Buffer.from(LINES.replace('five', 'FIVE'), 'latin1'), 'mine.txt': 'mine' });
+  rmSync(join(world.project, 'old'), { recursive: true });
+  await session.apply();
+  expect(read(world.project, 'a.txt')).toBe('1\r\ntwo\r\nthree\r\nfour\r\nFIVE \xe9');
+  expect(await session.apply()).toMatchObject({ files: [] });
+
+  const view = await session.send();
+  expect(lastMessageOf(world.model.requests[2])).toContain('the workspace now has their edits: old/removed.txt, a.txt, mine.txt');
+  expect(responsesOf(view)[1]).toBe('a.txt  mine.txt\n1');
+  await session.apply();
+  expect(treeOf(world.project)).toEqual({ 'a.txt': '644 1\r\ntwo\r\n3\r\nfour\r\nFIVE \xe9', 'mine.txt': '644 mine' });
+});
+
+test('when the user changed the same thing, nothing is written and each conflict is named', async () => {
+  const session = await afterCommands(
+    ['sed -i s/two/agent/ same.txt; echo agent | tee -a deleted.txt binary > both.txt; rm edited.txt; echo agent > .env; echo fine > fine.txt; touch folder'],
+    { 'same.txt': 'one\ntwo\n', 'deleted.txt': 'x\n', 'edited.txt': 'x\n', binary: '\0', '.env': 'SECRET=1' },
+  );
+  writeFiles(session.project, { 'same.txt': 'one\nuser\n', 'both.txt': 'user', 'edited.txt': 'user', binary: 'user\0', 'folder/mine': '' });
+  rmSync(join(session.project, 'deleted.txt'));
+  const before = treeOf(session.project);
+
+  const result = await session.apply();
+  expect(result?.status === 'conflict' && result.conflicts.map(({ path, reason }) => `${path}: ${reason}`)).toEqual([
+    '.env: the agent made it, and the project has another file of that name',
+    'binary: you and the agent both changed it, and it is binary or too large to merge',
+    'both.txt: the agent made it, and the project has another file of that name',
+    'deleted.txt: you deleted it, and the agent changed it',
+    'edited.txt: you changed it, and the agent deleted it',
+    'folder: the project has a folder of that name',
+    'same.txt: you and the agent both changed it near line 2',
+  ]);
+  expect(treeOf(session.project)).toEqual(before);
+
+  await session.send();
+  expect(lastMessageOf(session.model.requests.at(-1))).toMatch(/conflict with yours, and were not brought in: .*same\.txt/);
+  expect(await session.apply()).toMatchObject({ status: 'conflict' });
+});
+
+test('undo over a later edit is a conflict', async () => {
+  const session = await afterCommands(['echo agent | tee a.txt > b.txt']);
+  await session.apply();
+  writeFiles(session.project, { 'b.txt': 'mine' });
+  expect(await session.command({ type: 'undo' })).toEqual({ status: 'conflict', conflicts: [{ path: 'b.txt', reason: 'you changed it after the apply' }] });
+  expect(read(session.project, 'a.txt')).toBe('agent\n');
+});
+
+test('apply never writes through a link, or into .git', async () => {
+  const session = await afterCommands(
+    ['echo agent > .git/config; mkdir -p .git/hooks sub/.git; touch .git/hooks/pre-commit sub/.git/config; echo agent > hard; rm out; mkdir out; echo agent > out/x; echo agent > dir/x'],
+    { hard: 'shared', 'dir/x': 'x' },
+    (project) => {
+      writeFiles(join(project, '..', 'outside'), { x: 'outside' });
+      symlinkSync('../outside', join(project, 'out'));
+      linkSync(join(project, 'hard'), join(project, '..', 'outside', 'hard'));
+      commitAll(project);
+    },
+  );
+  const [outside, dir] = [join(session.folder, 'outside'), join(session.project, 'dir')];
+  const untouched = () => [treeOf(outside), treeOf(join(session.project, '.git'))];
+  const before = untouched();
+
+  rmSync(dir, { recursive: true });
+  symlinkSync('../outside', dir);
+  expect(await session.apply()).toEqual({ status: 'conflict', conflicts: [{ path: 'dir/x', reason: 'dir is a link in the project, not a folder' }] });
+
+  rmSync(dir);
+  writeFiles(session.project, { 'dir/x': 'x' });
+  await session.apply();
+  expect(treeOf(session.project)).toEqual({ hard: '644 agent\n', 'out/x': '644 agent\n', 'dir/x': '644 agent\n' });
+  expect(untouched()).toEqual(before);
+});
+
+test('other spellings of .git are refused too, and no file becomes writable by others', async () => {
+  const spelled = await afterCommands(["mkdir .GIT 'git~1' '.git. '; touch .GIT/config 'git~1/config' '.git. /config'"]);
+  const result = await spelled.apply();
+  expect(result?.status === 'conflict' && result.conflicts.map(({ reason }) => reason)).toEqual(Array(3).fill('Caisson never writes into .git'));
+
+  const open = await afterCommands(['touch wide; chmod 4777 wide']);
+  await open.apply();
+  expect(treeOf(open.project).wide).toBe('755 ');
+});
+
+test('an ignored result is listed, and written only when asked for', async () => {
+  const session = await afterCommands(['mkdir out; echo png > out/chart.png; echo log > a.log; echo code > main.py'], { '.gitignore': 'out/\n*.log\n' });
+  expect((await session.review()).files.map(({ path, ignored }) => [path, ignored])).toEqual([['a.log', true], ['main.py', false], ['out/chart.png', true]]);
+  expect(await session.apply()).toMatchObject({ files: [{ path: 'main.py' }], unsaved: ['a.log', 'out/chart.png'] });
+  expect(await session.apply({ save: ['*.png'] })).toMatchObject({ files: [{ path: 'out/chart.png' }], unsaved: ['a.log'] });
+  await session.send();
+  expect(filesOf((await session.review()).files)).toEqual(['added a.log']);
+});
+
+test('an apply that nobody reviews refuses what would run by itself or configure Caisson', async () => {
+  const manifest = (scripts: object) => JSON.stringify({ scripts });
+  const session = await afterCommands(
+    [
+      [
+        'mkdir -p .vscode .github/workflows .caisson/agents',
+        'touch .vscode/tasks.json .github/workflows/ci.yml .caisson/agents/x.md AGENTS.md harmless.js',
+        'echo changed > scripts/setup.js',
+        `echo '${manifest({ postinstall: 'sh x' })}' > added/package.json`,
+        `echo '${manifest({ test: 'other' })}' > plain/package.json`,
+        'ln -s /etc/passwd out; ln -s . here; ln -s here/.. sly; ln -s harmless.js inside',
+      ].join('; '),
+    ],
+    {
+      'package.json': manifest({ prepare: 'npm run setup', setup: 'node ./scripts/setup.js' }),
+      'scripts/setup.js': '',
+      'added/package.json': '{}',
+      'plain/package.json': manifest({ test: 'one' }),
+    },
+  );
+  const before = treeOf(session.project);
+  const result = await session.apply({ unreviewed: true });
+  expect(result?.status === 'needs-review' && result.risks.map(({ path }) => path)).toEqual([
+    '.caisson/agents/x.md',
+    '.github/workflows/ci.yml',
+    '.vscode/tasks.json',
+    'AGENTS.md',
+    'added/package.json',
+    'out',
+    'scripts/setup.js',
+    'sly',
+  ]);
+  expect(treeOf(session.project)).toEqual(before);
+  expect(await session.apply()).toMatchObject({ status: 'applied' });
+});
+
+test('after a branch switch, sync and apply pause; a stale review is refused', async () => {
+  const session = await afterCommands(['echo agent > a.txt'], undefined, commitAll);
+  git(session.project, 'switch', '--quiet', '-c', 'other');
+  writeFiles(session.project, { 'README.md': 'On the other branch.' });
+  const { timeline } = await session.send();
+  expect(timeline.filter(({ type }) => type === 'notice' || type === 'workspace.synced')).toMatchObject([{ data: { text: expect.stringContaining('from main to other') } }]);
+
+  expect(await session.apply()).toEqual({ status: 'branch-changed', from: 'main', to: 'other' });
+  await expect(session.apply({ acceptBranch: true, reviewed: 1 })).rejects.toThrow('changed after this review');
+  const { filesSeq } = await session.review();
+  expect(await session.apply({ acceptBranch: true, reviewed: filesSeq })).toMatchObject({ files: [{ path: 'a.txt' }] });
+});
+
+test('a write that fails half-way leaves the project as it was', async () => {
+  const session = await afterCommands(['rm gone; echo one > a.txt; echo two > z.txt'], { gone: 'x', 'a.txt': 'a' });
+  const before = treeOf(session.project);
+  const { hash } = (await session.review()).files.at(-1)!.after!;
+  await session.close();
+  new Sqlite(join(session.home, 'caisson.db')).exec(`DELETE FROM blobs WHERE hash = '${hash}'`).close();
+
+  await expect(session.open().attach(session.id).apply()).rejects.toThrow('Nothing was applied');
+  expect(treeOf(session.project)).toEqual(before);
+});
+
+test('an apply cut short by a crash is taken back at the next start', async () => {
+  const session = await afterCommands(['rm gone; mkdir new; echo agent | tee a.txt new/b.txt > z.txt'], { gone: 'x', 'a.txt': 'a', 'z.txt': 'z' });
+  const before = treeOf(session.project);
+  await session.close();
+  const store = new Store(session.home);
+  onTestFinished(() => store.close());
+  const trace = new Trace(store, session.id);
+  const writes = checkpointOf(trace).unapplied();
+  trace.append('apply.started', { undo: false, writes, base: writes, branch: null });
+  await new ProjectWriter(session.project, store.blobs).write(writes.slice(0, 3));
+  expect(readdirSync(session.project)).toEqual(['a.txt', 'new', 'z.txt']);
+
+  const { api, attach } = session.open();
+  await api.sessions.list({});
+  expect(treeOf(session.project)).toEqual(before);
+  expect(await attach(session.id).review()).toMatchObject({ canUndo: false, files: { length: 4 } });
+});
