@@ -1,9 +1,9 @@
 import type { Command } from '../shared/commands.ts';
 import type { Api, SessionUpdate } from '../shared/contract.ts';
 import type { TraceEvent } from '../shared/events.ts';
-import { projectEvent } from '../shared/project-event.ts';
+import { projectEvent, viewOf } from '../shared/project-event.ts';
 import type { ApplyResult } from '../shared/review.ts';
-import { emptyView, type SessionState, stateOf } from '../shared/session-view.ts';
+import { emptyView, type SessionState, type SessionView, stateOf } from '../shared/session-view.ts';
 
 export type News = { type: 'event'; event: TraceEvent } | Exclude<SessionUpdate, { type: 'events' }>;
 
@@ -32,6 +32,11 @@ export class Feed {
   async readHistory(): Promise<void> {
     for (const event of await this.#eventsAfter(this.view.seq)) projectEvent(this.view, event);
     this.#heard = this.view.seq;
+  }
+
+  /** The session as it is now, which the listener may not have heard of yet. */
+  async peek(): Promise<SessionView> {
+    return viewOf(await this.#eventsAfter(0));
   }
 
   /** `onFailure` is for a caller that may not be waiting on the feed when it breaks. */

@@ -30,6 +30,10 @@ export class Output {
     return Boolean(this.stream.isTTY);
   }
 
+  get columns(): number | undefined {
+    return (this.isTerminal && this.stream.columns) || undefined;
+  }
+
   write(data: string | Uint8Array): void {
     if (this.#isBroken) return;
     this.#written = new Promise((resolve) => {

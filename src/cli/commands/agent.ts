@@ -53,7 +53,8 @@ export async function agent(prompt: string | undefined, options: AgentOptions): 
 
   if (print === undefined && !(resume !== undefined && yes && !isatty(0))) {
     if (apply || json) throw new Problem('usage', `${apply ? '--apply' : '--json'} goes with -p.`);
-    throw new Problem('usage', 'Give a task with -p.');
+    const { runRepl } = await import('../repl/run.ts');
+    return runRepl({ project, settings, resume, plan, autoApprove: yes });
   }
 
   const command = await commandOf(options);

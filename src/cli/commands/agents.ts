@@ -37,7 +37,7 @@ export const showAgent = (options: Options & AgentChoiceOptions): Promise<void> 
     const definition = await api.agents.show({ project: projectOf(options), agent: agentChoiceOf(options) });
     if (options.json) return stdout.printJson(asJson(definition), 2);
     stdout.print(
-      ...factLines(definitionFacts(definition), stdout.paint),
+      ...factLines(definitionFacts(definition), stdout),
       '',
       linesOf(definition.prompt).join('\n'),
     );

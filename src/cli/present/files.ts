@@ -27,7 +27,8 @@ export function fileLine({ change, path, before, after, renamedFrom }: ShownFile
 }
 
 function hunkLines(hunk: Hunk, paint: Paint, lineChars: number): string[] {
-  const header = `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`;
+  const range = (start: number, lines: number) => `${lines === 0 ? start - 1 : start},${lines}`;
+  const header = `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`;
   const lines = hunk.lines.map((line) => {
     const text = inertLine(clip(line.replace(/\r$/, ''), lineChars));
     if (line.startsWith('+')) return paint('green', text);

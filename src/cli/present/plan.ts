@@ -1,30 +1,27 @@
 import type { PlanState, TaskStatus } from '../../shared/plan.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import type { Paint } from '../output.ts';
+import { hanging } from '../terminal/cells.ts';
+import type { Page } from './page.ts';
 import { indented, linesOf } from './text.ts';
 
-export function planLines(
-  { revision, summary, tasks, files = [], hosts = [] }: PlanState,
-  paint: Paint,
-): string[] {
+export function planLines(plan: PlanState, { paint, columns }: Page): string[] {
+  const { revision, summary, tasks, files = [], hosts = [] } = plan;
+  const checkLines = (check: string | undefined) =>
+    check
+      ? linesOf(`check: ${check}`).map((line) => paint('cyan', line))
+      : [paint('yellow', 'no check: it will be unverified')];
   const needs = (label: string, names: string[]) =>
-    names.length > 0 ? [paint('dim', `${label}: ${inertLine(names.join(', '))}`)] : [];
+    names.length > 0 ? hanging(`  ${label}: `, inertLine(names.join(', ')), columns) : [];
   return [
     paint('bold', revision > 1 ? `Plan, revision ${revision}` : 'Plan'),
-    ...indented([
-      ...linesOf(summary),
-      ...tasks.flatMap(({ title, check }, index) => [
-        `${index + 1}. ${inertLine(title)}`,
-        ...indented(
-          check
-            ? linesOf(`check: ${check}`).map((line) => paint('cyan', line))
-            : [paint('yellow', 'no check: it will be unverified')],
-          '   ',
-        ),
-      ]),
-      ...needs('Files', files),
-      ...needs('Hosts', hosts),
+    ...linesOf(summary).flatMap((line) => hanging('  ', line, columns)),
+    ...tasks.flatMap(({ title, check }, index) => [
+      ...hanging(`  ${index + 1}. `, inertLine(title), columns),
+      ...indented(checkLines(check), '     '),
     ]),
+    ...needs('Files', files),
+    ...needs('Hosts', hosts),
   ];
 }
 

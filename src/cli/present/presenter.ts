@@ -1,25 +1,22 @@
 import { callsOf, textOf } from '../../shared/conversation.ts';
 import { MAIN_AGENT, type TraceEvent } from '../../shared/events.ts';
-import type { PlanState } from '../../shared/plan.ts';
+import { currentTask, type PlanState } from '../../shared/plan.ts';
 import type { Step } from '../../shared/session-view.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import type { Feed, News } from '../feed.ts';
-import type { Paint } from '../output.ts';
+import { fit } from '../terminal/cells.ts';
 import type { Advice } from './advice.ts';
 import { turnChangesLines, verdictLines } from './ending.ts';
 import { eventLines } from './events.ts';
 import { diffLines, fileLine } from './files.ts';
+import type { Page } from './page.ts';
 import { callLine, putBackLines, resultLines } from './steps.ts';
 import { atMost, indented } from './text.ts';
 
 const PREVIEW_FILES = 6;
 const PREVIEW_LINES = 24;
-
-export interface Page {
-  paint: Paint;
-  /** Whole lines, already inert. */
-  print(...lines: string[]): void;
-}
+/** Room for a sub-agent's id before its lines. */
+const MARGIN_COLUMNS = 6;
 
 /** Where the main agent's words go, since a script and a person want them in different places. */
 export interface Voice {
@@ -68,6 +65,8 @@ export class Presenter {
     if (type === 'model.replied') voice.reply(textOf(data.parts), callsOf(data.parts).length === 0);
     else if (type === 'plan.proposed' && plan) voice.plan(plan);
     else if (type === 'turn.finished') voice.settle(data.status === 'done' ? 'answered' : 'superseded');
+    else if (type === 'step.started' && hasTasksAhead(plan)) voice.settle('superseded');
+    else if (type === 'task.checked' && data.passed === false) voice.settle('superseded');
     else if (type === 'model.requested' || type === 'model.retrying' || type === 'plan.decided')
       voice.settle('superseded');
   }
@@ -79,12 +78,14 @@ export class Presenter {
     if (event.type === 'step.started' || event.type === 'step.finished') {
       const step = view.steps[event.data.n - 1];
       if (!step || isPlanShown(step)) return [];
-      if (event.type === 'step.started') return [callLine(step, paint)];
+      if (event.type === 'step.started')
+        return [fit(callLine(step, paint), (page.columns ?? Infinity) - MARGIN_COLUMNS)];
       return [...resultLines(step, paint), ...indented(await this.#changeLines(step))];
     }
     if (event.type !== 'turn.finished') return eventLines(event, view, paint);
     const isApplied = applies && event.data.status === 'done';
     return [
+      '',
       ...verdictLines(this.#feed, advice, paint),
       ...(isApplied ? [] : await turnChangesLines(this.#feed, advice, paint)),
     ];
@@ -102,6 +103,10 @@ export class Presenter {
     return [...putBack, ...(await Promise.all(diffs)).flat()];
   }
 }
+
+const hasTasksAhead = (plan: PlanState | null): boolean =>
+  plan?.status === 'approved' &&
+  plan.tasks.slice(currentTask(plan) + 1).some(({ status }) => status === 'pending');
 
 /** The plan itself says more than the call that proposed it. */
 const isPlanShown = ({ action, outcome: { status } }: Step): boolean =>

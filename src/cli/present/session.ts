@@ -3,10 +3,11 @@ import type { AgentDefinition } from '../../shared/definitions.ts';
 import type { Question, Todo } from '../../shared/events.ts';
 import { count, formatCost, formatLimit, formatTokens } from '../../shared/format.ts';
 import { LIMIT_NAMES, type Limits } from '../../shared/limits.ts';
-import type { AgentView, GoalView, Spend } from '../../shared/session-view.ts';
+import type { AgentView, GoalView, SessionView, Spend } from '../../shared/session-view.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import type { Paint } from '../output.ts';
-import { table } from '../terminal/cells.ts';
+import { hanging, table } from '../terminal/cells.ts';
+import type { Page } from './page.ts';
 import { dotted, glimpse } from './text.ts';
 
 export const describeLimits = (limits: Limits): string =>
@@ -36,12 +37,15 @@ export const questionLines = ({ question, options }: Question, paint: Paint): st
 ];
 
 /** Labels and their values, made inert here. Those with no value are left out. */
-export const factLines = (facts: Record<string, string | null | false | undefined>, paint: Paint): string[] =>
-  table(
-    Object.entries(facts).flatMap(([label, value]) =>
-      value ? [[paint('dim', label), inertLine(value)]] : [],
-    ),
+export function factLines(
+  facts: Record<string, string | null | undefined>,
+  { paint, columns }: Page,
+): string[] {
+  const margin = Math.max(...Object.keys(facts).map(({ length }) => length)) + 2;
+  return Object.entries(facts).flatMap(([label, value]) =>
+    value ? hanging(`  ${paint('dim', label.padEnd(margin))}`, inertLine(value), columns) : [],
   );
+}
 
 export const definitionFacts = (definition: AgentDefinition) => ({
   Agent: definition.name,
@@ -69,4 +73,25 @@ export const sessionLines = (sessions: SessionSummary[], paint: Paint): string[]
       paint('dim', demo ? 'demo' : glimpse(project.split(/[\\/]/).at(-1) ?? '', 24)),
       glimpse(title, 60),
     ]),
+  );
+
+export const monitorLines = ({ monitors }: SessionView, paint: Paint): string[] =>
+  [...monitors].map(
+    ([id, { command }]) => `${paint('magenta', id)} ${paint('dim', `monitors ${glimpse(command)}`)}`,
+  );
+
+/** Each sub-agent with what it is doing, or how it ended. */
+export const fleetLines = (view: SessionView, agents: AgentView[], paint: Paint): string[] =>
+  table(
+    agents.map(({ id, config, ending, spend, task }) => {
+      const step = view.steps.findLast(({ agent }) => agent === id);
+      const activity = step?.outcome.status === 'running' ? glimpse(step.action, 20) : 'working';
+      return [
+        paint('magenta', id),
+        glimpse(config?.definition.name ?? '', 30),
+        ending?.status ?? activity,
+        paint('dim', `${formatTokens(spend.tokens)} tokens`),
+        glimpse(task ?? '', 100),
+      ];
+    }),
   );

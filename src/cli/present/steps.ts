@@ -59,11 +59,19 @@ export const putBackLines = ({ outcome: { putBack } }: Step): string[] =>
 function payloadLines(payload: Json): string[] {
   if (typeof payload !== 'object' || !payload || Array.isArray(payload))
     return linesOf(JSON.stringify(payload));
-  return Object.entries(payload).flatMap(([key, value]) =>
-    typeof value === 'string' && value.includes('\n')
-      ? [`${inertLine(key)}:`, ...indented(linesOf(value), '│ ')]
-      : [inertLine(`${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)],
-  );
+  return Object.entries(payload).flatMap(([key, value]) => {
+    const name = `${inertLine(key)}:`;
+    if (typeof value === 'string' && value.includes('\n')) return [name, ...indented(linesOf(value), '│ ')];
+    if (Array.isArray(value) && value.some((item) => typeof item === 'object'))
+      return [
+        name,
+        ...indented(
+          value.map((item) => inertLine(JSON.stringify(item))),
+          '- ',
+        ),
+      ];
+    return [`${name} ${inertLine(typeof value === 'string' ? value : JSON.stringify(value))}`];
+  });
 }
 
 export const stepTitle = (step: Step): string =>

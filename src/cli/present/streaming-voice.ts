@@ -1,30 +1,36 @@
 import type { PlanState } from '../../shared/plan.ts';
-import { inert } from '../../shared/terminal-text.ts';
+import type { Page } from './page.ts';
 import { planLines } from './plan.ts';
-import type { Page, Voice } from './presenter.ts';
+import type { Voice } from './presenter.ts';
+import { isFence, proseRows } from './prose.ts';
 
-/** Prints a reply as it comes, a line at a time. The unfinished line is the `draft`. */
+/** More of an unfinished line than this does not fit on a screen. */
+const DRAFT_CHARS = 4000;
+
+/** Prints a reply as it comes, a line at a time. The unfinished line is the draft. */
 export class StreamingVoice implements Voice {
   readonly #page: Page;
   #heard = '';
   #unprinted = '';
+  #hasPrinted = false;
+  #isInCode = false;
 
   constructor(page: Page) {
     this.#page = page;
   }
 
-  get draft(): string {
-    return this.#unprinted;
+  draftRows(): string[] {
+    const draft = this.#unprinted.slice(-DRAFT_CHARS).replace(/\r$/, '');
+    return draft.trim() ? proseRows(draft, this.#isInCode, this.#page) : [];
   }
 
   delta(text: string): void {
-    const isStart = this.#heard.trim() === '';
     this.#heard += text;
-    this.#unprinted = isStart ? this.#heard.replace(/^\s*\n/, '') : this.#unprinted + text;
-    const end = this.#unprinted.lastIndexOf('\n') + 1;
-    if (end === 0) return;
-    this.#page.print(inert(this.#unprinted.slice(0, end)).slice(0, -1));
-    this.#unprinted = this.#unprinted.slice(end);
+    this.#unprinted += text;
+    if (!text.includes('\n')) return;
+    const lines = this.#unprinted.split(/\r?\n/);
+    this.#unprinted = lines.pop() ?? '';
+    for (const line of lines) this.#print(line);
   }
 
   reply(text: string): void {
@@ -35,11 +41,17 @@ export class StreamingVoice implements Voice {
   }
 
   plan(plan: PlanState): void {
-    this.#page.print('', ...planLines(plan, this.#page.paint), '');
+    this.#page.print('', ...planLines(plan, this.#page));
   }
 
   settle(): void {
-    if (this.#unprinted.trim()) this.#page.print(inert(this.#unprinted));
-    [this.#heard, this.#unprinted] = ['', ''];
+    if (this.#unprinted.trim()) this.#print(this.#unprinted);
+    [this.#heard, this.#unprinted, this.#hasPrinted, this.#isInCode] = ['', '', false, false];
+  }
+
+  #print(line: string): void {
+    this.#hasPrinted ||= line.trim() !== '';
+    if (this.#hasPrinted) this.#page.print(proseRows(line, this.#isInCode, this.#page).join('\n'));
+    if (isFence(line)) this.#isInCode = !this.#isInCode;
   }
 }

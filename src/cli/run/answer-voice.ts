@@ -28,7 +28,7 @@ export class AnswerVoice implements Voice {
   }
 
   plan(plan: PlanState): void {
-    this.#held = (output) => output.print(...planLines(plan, output.paint));
+    this.#held = (output) => output.print(...planLines(plan, output));
   }
 
   settle(outcome: 'superseded' | 'answered'): void {

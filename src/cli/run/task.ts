@@ -98,8 +98,9 @@ function waitingLines({ id, view }: Feed): string[] {
     const questions = view.question.questions.flatMap((question) => questionLines(question, stderr.paint));
     return [...questions, `To answer: ${resume} -p "ANSWER"`];
   }
+  const why = view.turn?.autoApprove ? ', since it drops a check that was approved' : '';
   return [
-    stderr.paint('yellow', 'The plan waits for your approval.'),
+    stderr.paint('yellow', `The plan waits for your approval${why}.`),
     `To approve it: ${resume} -p --yes`,
     `To correct it: ${resume} -p "WHAT TO CHANGE"`,
   ];

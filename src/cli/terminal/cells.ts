@@ -29,26 +29,56 @@ const piecesOf = (line: string): string[] =>
     .flatMap((part) => (part.startsWith('\x1b') ? [part] : graphemesOf(part)));
 
 export const widthOf = (line: string): number =>
-  piecesOf(line).reduce((width, piece) => width + cellsOf(piece), 0);
+  PRINTABLE_ASCII.test(line)
+    ? line.length
+    : piecesOf(line).reduce((width, piece) => width + cellsOf(piece), 0);
 
-export const padEnd = (line: string, width: number): string =>
-  line + ' '.repeat(Math.max(0, width - widthOf(line)));
+const padEnd = (line: string, width: number): string => line + ' '.repeat(Math.max(0, width - widthOf(line)));
 
-/** A line as rows of at most `width` cells, each with its own colours. */
-export function wrap(line: string, width: number): string[] {
+/** Gives each row the colours that were in force where it starts, and ends them with it. */
+function coloured(rows: string[]): string[] {
+  let colours = '';
+  return rows.map((row, index) => {
+    const start = colours;
+    colours += row.match(new RegExp(COLOURS, 'g'))?.join('') ?? '';
+    return start + row + (colours && index < rows.length - 1 ? RESET : '');
+  });
+}
+
+function rowsOf(pieces: string[], width: number, measure: (piece: string) => number): string[] {
   const rows: string[] = [];
-  let [row, used, colours] = ['', 0, ''];
-  for (const piece of piecesOf(line)) {
-    const cells = cellsOf(piece);
+  let [row, used] = ['', 0];
+  for (const piece of pieces) {
+    const cells = measure(piece);
     if (used > 0 && used + cells > width) {
-      rows.push(colours ? row + RESET : row);
-      [row, used] = [colours, 0];
+      rows.push(row);
+      [row, used] = ['', 0];
     }
-    if (piece.startsWith('\x1b')) colours += piece;
     row += piece;
     used += cells;
   }
   return [...rows, row];
+}
+
+/** A line as rows of at most `width` cells. */
+export const wrap = (line: string, width: number): string[] =>
+  coloured(rowsOf(piecesOf(line), width, cellsOf));
+
+/** The same, broken between words where it can be. */
+export function wrapWords(line: string, width: number): string[] {
+  const words = line
+    .split(/(?<= )(?! )/)
+    .flatMap((word) => (widthOf(word) > width ? piecesOf(word) : [word]));
+  return coloured(rowsOf(words, width, widthOf).map((row) => row.trimEnd()));
+}
+
+/** Words that follow a label, each further row starting under the first word. Unbroken if the width is unknown. */
+export function hanging(label: string, text: string, columns: number | undefined): string[] {
+  const margin = widthOf(label);
+  if (!columns || margin > columns / 2) return [label + text];
+  return wrapWords(text, columns - 1 - margin).map(
+    (row, at) => (at === 0 ? label : ' '.repeat(margin)) + row,
+  );
 }
 
 /** A line cut to `width` cells. */

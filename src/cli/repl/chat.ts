@@ -1,0 +1,132 @@
+import type { Settings } from '../../shared/commands.ts';
+import type { Api } from '../../shared/contract.ts';
+import { messageOf, Problem } from '../../shared/errors.ts';
+import type { Mode } from '../../shared/events.ts';
+import { count } from '../../shared/format.ts';
+import { agentOf } from '../../shared/session-view.ts';
+import { EXIT, type ExitCode, exitCodeOf } from '../exit.ts';
+import type { Feed } from '../feed.ts';
+import { decisionOn } from '../run/decision.ts';
+import { createSession, resumeSession } from '../run/open.ts';
+import { Attachment } from './attachment.ts';
+import { recapLines } from './boot.ts';
+import type { Console } from './console.ts';
+
+export interface ChatOptions {
+  project: string;
+  settings: Settings;
+  plan: boolean;
+  autoApprove: boolean;
+}
+
+/** The REPL's state: which session it is in, and what the next one would be like. */
+export class Chat {
+  readonly api: Api;
+  readonly console: Console;
+  readonly settings: Settings;
+  readonly autoApprove: boolean;
+  project: string;
+  mode: Mode;
+  /** Null until there is a model. */
+  attachment: Attachment | null = null;
+  isOver = false;
+  /** The code of the last thing that went wrong. */
+  failure: ExitCode = EXIT.done;
+
+  constructor(api: Api, console: Console, { project, settings, plan, autoApprove }: ChatOptions) {
+    this.api = api;
+    this.console = console;
+    this.project = project;
+    this.settings = settings;
+    this.autoApprove = autoApprove;
+    this.mode = plan ? 'plan' : 'direct';
+  }
+
+  /** The session, which is made now if it could not be made before. */
+  async feed(): Promise<Feed> {
+    return this.attachment?.feed ?? this.startNew();
+  }
+
+  note(text: string): void {
+    this.console.print(this.console.paint('dim', text));
+  }
+
+  report(error: unknown): void {
+    this.failure = exitCodeOf(error);
+    this.console.complain(messageOf(error));
+  }
+
+  async startNew(): Promise<Feed> {
+    this.#requireRest();
+    const feed = await createSession(this.api, this.project, this.settings);
+    await this.leave();
+    return this.attach(feed);
+  }
+
+  async resume(given: string): Promise<void> {
+    this.#requireRest();
+    const feed = await resumeSession(this.api, this.project, given, {});
+    if (feed.id === this.attachment?.feed.id) throw new Problem('usage', 'You are in that session.');
+    await this.leave();
+    this.mode = 'direct';
+    await this.attach(feed);
+  }
+
+  async attach(feed: Feed): Promise<Feed> {
+    const { turn, project } = feed.view;
+    if (turn) {
+      this.project = project;
+      if (turn.mode === 'plan') this.mode = 'plan';
+      this.console.print(...recapLines(feed, this.console));
+    }
+    this.attachment = new Attachment(feed, this.console);
+    await this.attachment.start((error) => {
+      this.report(error);
+      this.isOver = true;
+      this.console.endInput();
+    });
+    return feed;
+  }
+
+  async leave(): Promise<void> {
+    const { attachment } = this;
+    if (!attachment) return;
+    await attachment.end().finally(() => (this.attachment = null));
+    const { id, view } = attachment.feed;
+    if (!view.turn) return;
+    this.note(`Saved. To go on: caisson agent --resume ${id}`);
+    if (attachment.unappliedFiles > 0)
+      this.note(`${count(attachment.unappliedFiles, 'changed file')} not applied: caisson apply ${id}`);
+  }
+
+  /** A message starts a turn, steers one, or gives it the decision or the answer that it waits for. */
+  async say(text: string): Promise<void> {
+    const feed = await this.feed();
+    const { attachment, mode, autoApprove } = this;
+    if (attachment?.questionnaire) {
+      const answers = attachment.questionnaire.take(text);
+      if (answers) await feed.command(answers);
+      else attachment.showQuestion();
+    } else if (attachment?.awaitsDecision && feed.view.plan) {
+      await feed.command(decisionOn(feed.view.plan, text));
+    } else {
+      const isSteering = feed.state === 'running';
+      await feed.command({ type: 'send', text, mode, autoApprove });
+      if (isSteering && agentOf(feed.view).unread > 0)
+        this.note('The agent reads this before its next request.');
+    }
+  }
+
+  /** False when nothing runs. */
+  stopRun(): boolean {
+    const { feed, questionnaire } = this.attachment ?? {};
+    if (!feed || (feed.state !== 'running' && !questionnaire)) return false;
+    feed.command({ type: 'stop' }).catch((error: unknown) => this.report(error));
+    return true;
+  }
+
+  #requireRest(): void {
+    if (this.attachment?.feed.state === 'running')
+      throw new Problem('usage', 'A turn is running. Let it finish, or stop it with Ctrl+C.');
+  }
+}

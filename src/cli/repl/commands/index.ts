@@ -1,0 +1,57 @@
+import { Problem } from '../../../shared/errors.ts';
+import { table } from '../../terminal/cells.ts';
+import type { Chat } from '../chat.ts';
+import { firstWord, type ReplCommand } from './command.ts';
+import { MODEL_COMMANDS } from './models.ts';
+import { REVIEW_COMMANDS } from './review.ts';
+import { SESSION_COMMANDS } from './session.ts';
+import { WORK_COMMANDS } from './work.ts';
+
+const KEYS = [
+  ['Enter', 'send; during a run, steer it'],
+  ['Alt+Enter, \\ Enter', 'start a new line'],
+  ['Ctrl+C', 'stop the run; else clear the line; else exit'],
+  ['Ctrl+S', 'apply'],
+  ['↑ ↓, Tab', 'history; complete a command'],
+];
+
+function help({ console }: Chat): void {
+  const { paint } = console;
+  const commands = COMMANDS.map(({ name, takes = '', does }) => [`${paint('cyan', name)} ${takes}`, does]);
+  console.print(
+    ...table([...commands, [], ...KEYS.map(([key = '', does = '']) => [paint('cyan', key), does])]),
+  );
+}
+
+const COMMANDS: ReplCommand[] = [
+  ...WORK_COMMANDS,
+  ...REVIEW_COMMANDS,
+  ...SESSION_COMMANDS,
+  ...MODEL_COMMANDS,
+  { name: '/help', does: 'show this list', run: help },
+  {
+    name: '/exit',
+    does: 'save and leave; so do /quit, exit and Ctrl+D',
+    run: (chat) => void (chat.isOver = true),
+  },
+];
+
+export const COMMAND_NAMES = COMMANDS.map(({ name }) => name);
+
+const ALIASES = new Map([
+  ['/quit', '/exit'],
+  ['exit', '/exit'],
+  ['quit', '/exit'],
+  ['/steps', '!steps'],
+]);
+
+/** Runs a command, or sends a message. A line that starts with a path is a message. */
+export async function obey(chat: Chat, line: string): Promise<void> {
+  const [word, rest] = firstWord(line);
+  const isCommand = /^[/!][a-z]+$/.test(word) || (ALIASES.has(word) && !rest);
+  if (!isCommand) return chat.say(line);
+  const command = COMMANDS.find(({ name }) => name === (ALIASES.get(word) ?? word));
+  if (!command) throw new Problem('usage', `There is no command ${word}. /help lists them.`);
+  if (rest && !command.takes) throw new Problem('usage', `${word} takes nothing after it.`);
+  return command.run(chat, rest);
+}

@@ -1,0 +1,74 @@
+import type { CommandOf } from '../../../shared/commands.ts';
+import type { ApplyResult } from '../../../shared/review.ts';
+import type { Step } from '../../../shared/session-view.ts';
+import { REPL_ADVICE } from '../../present/advice.ts';
+import { applyLines, cautionLines, reviewDiffs, riskLines } from '../../present/review.ts';
+import { auditLines, stepNumbered } from '../../present/steps.ts';
+import { EXIT_AFTER_APPLY } from '../../run/apply.ts';
+import type { Chat } from '../chat.ts';
+import { TraceViewer } from '../trace-viewer.ts';
+import { type ReplCommand, takeFlags, wrongUse } from './command.ts';
+
+async function printSteps(chat: Chat, steps: Step[]): Promise<void> {
+  const { api, console } = chat;
+  if (steps.length === 0) chat.note('There are no steps yet.');
+  const audits: string[] = [];
+  for (const step of steps) audits.push((await auditLines(api, step, console.paint)).join('\n'));
+  // In one piece, so that a run's lines do not land inside it.
+  if (audits.length > 0) console.print(audits.join('\n\n'));
+}
+
+async function steps(chat: Chat, n: string): Promise<void> {
+  if (!/^\d*$/.test(n)) throw wrongUse('!steps [N]');
+  const all = [...(await chat.feed()).view.steps];
+  await printSteps(chat, n ? [stepNumbered(all, Number(n))] : all);
+}
+
+async function trace(chat: Chat, given: string): Promise<void> {
+  const { api, console, project } = chat;
+  const current = chat.attachment?.feed.view.turn ? chat.attachment.feed.id : undefined;
+  const id = given ? await api.sessions.find({ id: given, project }) : current;
+  if (console.view) return console.view(await new TraceViewer(api, console.paint).load(id));
+  return printSteps(chat, id ? await api.steps.list({ id }) : []);
+}
+
+async function diff(chat: Chat): Promise<void> {
+  const { api, console } = chat;
+  const { files } = await api.review.get({ id: (await chat.feed()).id });
+  if (files.length === 0) chat.note('There are no changes to apply.');
+  for await (const text of reviewDiffs(api, files, console.paint)) console.print(text);
+  console.print(...cautionLines(files, REPL_ADVICE, console.paint));
+}
+
+async function merge(chat: Chat, command: CommandOf<'apply' | 'undo'>): Promise<void> {
+  const result = (await (await chat.feed()).command(command)) as ApplyResult;
+  chat.console.print(...applyLines(result, command.type === 'undo', REPL_ADVICE, chat.console.paint));
+  chat.failure = EXIT_AFTER_APPLY[result.status] || chat.failure;
+}
+
+async function apply(chat: Chat, line: string): Promise<void> {
+  const { api, console } = chat;
+  const { rest, values } = takeFlags(line, ['save', 'accept-branch']);
+  const [save, acceptBranch] = [values('save'), values('accept-branch').length > 0];
+  if (rest || save.includes('') || values('accept-branch').some(Boolean))
+    throw wrongUse('/apply [--save GLOB] [--accept-branch]');
+
+  const { files, filesSeq } = await api.review.get({ id: (await chat.feed()).id });
+  const risks = files.flatMap(({ path, risk, ignored }) =>
+    risk && (!ignored || save.length > 0) ? [{ path, reason: risk }] : [],
+  );
+  if (risks.length > 0) {
+    console.print(...riskLines(risks, console.paint));
+    const reply = await console.ask('Apply them all the same? [y/N] ');
+    if (!/^y(es)?$/i.test(reply?.trim() ?? '')) return chat.note('Nothing was applied.');
+  }
+  return merge(chat, { type: 'apply', save, acceptBranch, reviewed: filesSeq });
+}
+
+export const REVIEW_COMMANDS: ReplCommand[] = [
+  { name: '!steps', takes: '[N]', does: 'audit: action, payload, response, outcome', run: steps },
+  { name: '/trace', takes: '[ID]', does: 'browse sessions and their steps', run: trace },
+  { name: '/diff', does: 'show what apply would write', run: diff },
+  { name: '/apply', takes: '[--save GLOB]', does: 'write the changes to your project', run: apply },
+  { name: '/undo', does: 'take the last apply back', run: (chat) => merge(chat, { type: 'undo' }) },
+];

@@ -1,0 +1,81 @@
+import { count, formatTokens } from '../../../shared/format.ts';
+import { agentOf } from '../../../shared/session-view.ts';
+import {
+  definitionFacts,
+  describeContext,
+  describeLimits,
+  describeSpend,
+  factLines,
+  sessionLines,
+} from '../../present/session.ts';
+import { messageCount } from '../boot.ts';
+import type { Chat } from '../chat.ts';
+import type { ReplCommand } from './command.ts';
+
+const LISTED_SESSIONS = 15;
+
+async function showAgent(chat: Chat): Promise<void> {
+  const { config } = agentOf((await chat.feed()).view);
+  if (!config) return;
+  const facts = {
+    ...definitionFacts(config.definition),
+    Model: config.model,
+    Tools: config.tools.map(({ name }) => name).join(', ') || 'none',
+    Skills: config.skills.join(', ') || 'none',
+    Context: config.contextFile ?? 'no AGENTS.md or CLAUDE.md',
+  };
+  chat.console.print(...factLines(facts, chat.console));
+}
+
+async function showTools(chat: Chat): Promise<void> {
+  const tools = agentOf((await chat.feed()).view).config?.tools ?? [];
+  if (tools.length === 0) chat.note('This agent has no tools.');
+  const facts = Object.fromEntries(tools.map(({ name, description }) => [name, description]));
+  chat.console.print(...factLines(facts, chat.console));
+}
+
+async function showSession(chat: Chat): Promise<void> {
+  const [{ id, view, state }, { home }] = await Promise.all([chat.feed(), chat.api.system.info()]);
+  const main = agentOf(view);
+  const facts = {
+    Session: `${id} (${state})`,
+    Folder: view.project,
+    'Kept in': home,
+    Messages: `${messageCount(view)}, and ${count(view.steps.length, 'step')}`,
+    Context: `about ${formatTokens(main.contextTokens)} tokens${main.contextWindow ? `, ${describeContext(main)}` : ''}`,
+    Spent: describeSpend(view.spend),
+    Limits: `${describeLimits(view.limits)} a turn`,
+  };
+  chat.console.print(...factLines(facts, chat.console));
+}
+
+async function resume(chat: Chat, given: string): Promise<void> {
+  if (given) return chat.resume(given);
+  const { api, console, project } = chat;
+  const others = (await api.sessions.list({ project }))
+    .filter(({ sessionId }) => sessionId !== chat.attachment?.feed.id)
+    .slice(0, LISTED_SESSIONS);
+  if (others.length === 0) return chat.note('This folder has no other sessions.');
+  console.print(
+    ...sessionLines(others, console.paint).map((line, at) => `${String(at + 1).padStart(2)}. ${line}`),
+  );
+  const reply = (await console.ask('Which? (a number or an id) '))?.trim();
+  if (reply) await chat.resume((/^\d\d?$/.test(reply) && others[Number(reply) - 1]?.sessionId) || reply);
+}
+
+async function startNew(chat: Chat): Promise<void> {
+  chat.note(`New session ${(await chat.startNew()).id}, on a fresh copy of the folder.`);
+}
+
+async function clear(chat: Chat): Promise<void> {
+  await (await chat.feed()).command({ type: 'clear' });
+}
+
+export const SESSION_COMMANDS: ReplCommand[] = [
+  { name: '/agent', does: 'show what loaded: source, skills, model, tools', run: showAgent },
+  { name: '/tools', does: "list the agent's tools", run: showTools },
+  { name: '/session', does: 'show where it is kept, its messages and tokens', run: showSession },
+  { name: '/resume', takes: '[ID]', does: 'go on with another session', run: resume },
+  { name: '/new', does: 'start a session on a fresh copy', run: startNew },
+  { name: '/clear', does: 'forget the conversation; files and trace stay', run: clear },
+];

@@ -1,0 +1,73 @@
+import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf } from '../../shared/errors.ts';
+
+const KEPT_ENTRIES = 1000;
+const MAX_ENTRY_CHARS = 20_000;
+const OWNER_ONLY = 0o600;
+const MIN_SECRET_CHARS = 8;
+
+const KEY_SHAPES = /\b(?:sk-|AIza|gh[pousr]_|xox[abp]-)[\w-]{16,}/g;
+const LOGIN_WITH_KEY = /^(\s*\/login\s+\S+\s+)\S[^]*/;
+const HIDDEN = '[key hidden]';
+
+/** A line without what looks like a key, or is one that this process was given. */
+export function withoutKeys(line: string): string {
+  const known = Object.entries(process.env).flatMap(([name, value = '']) =>
+    /_(KEY|TOKEN|SECRET)$/.test(name) && value.length >= MIN_SECRET_CHARS ? [value] : [],
+  );
+  const shapeless = line.replace(LOGIN_WITH_KEY, `$1${HIDDEN}`).replace(KEY_SHAPES, HIDDEN);
+  return known.reduce((text, key) => text.replaceAll(key, HIDDEN), shapeless);
+}
+
+function entryOf(line: string): string[] {
+  try {
+    const entry: unknown = JSON.parse(line);
+    return typeof entry === 'string' ? [entry] : [];
+  } catch {
+    return [];
+  }
+}
+
+const asLine = (entry: string): string => `${JSON.stringify(entry)}\n`;
+
+/** What was typed, oldest first. The file has a JSON string a line, so that several REPLs can add to it. */
+export class History {
+  readonly entries: string[] = [];
+  readonly #file: string;
+  readonly #warn: (text: string) => void;
+  #isBroken = false;
+
+  constructor(file: string, warn: (text: string) => void) {
+    this.#file = file;
+    this.#warn = warn;
+    this.#withFile(() => {
+      if (!existsSync(file)) return;
+      chmodSync(file, OWNER_ONLY);
+      const all = readFileSync(file, 'utf8').split('\n').flatMap(entryOf);
+      this.entries.push(...all.slice(-KEPT_ENTRIES));
+      if (all.length > 2 * KEPT_ENTRIES) writeFileSync(file, this.entries.map(asLine).join(''));
+    });
+  }
+
+  /** As in a shell, a line that starts with a space is not kept. */
+  add(line: string): void {
+    if (!line.trim() || line.startsWith(' ') || line === this.entries.at(-1) || line !== withoutKeys(line))
+      return;
+    this.entries.push(line);
+    if (line.length > MAX_ENTRY_CHARS) return;
+    this.#withFile(() => {
+      mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
+      appendFileSync(this.#file, asLine(line), { mode: OWNER_ONLY });
+    });
+  }
+
+  #withFile(work: () => void): void {
+    try {
+      if (!this.#isBroken) work();
+    } catch (error) {
+      this.#isBroken = true;
+      this.#warn(`What you type will not be remembered: ${messageOf(error)}`);
+    }
+  }
+}

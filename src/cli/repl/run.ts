@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import { isatty } from 'node:tty';
+import type { Api } from '../../shared/contract.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { emptyView } from '../../shared/session-view.ts';
+import { inert } from '../../shared/terminal-text.ts';
+import { withCaisson } from '../engine.ts';
+import { EXIT, EXIT_AFTER, type ExitCode } from '../exit.ts';
+import type { Feed } from '../feed.ts';
+import { interrupted, onInterruption } from '../interruption.ts';
+import { stdout } from '../output.ts';
+import { createSession, resumeSession } from '../run/open.ts';
+import { bootLines } from './boot.ts';
+import { Chat, type ChatOptions } from './chat.ts';
+import { COMMAND_NAMES, obey } from './commands/index.ts';
+import type { Surround } from './console.ts';
+import { PlainConsole } from './plain-console.ts';
+import { statusRows } from './status.ts';
+import { TerminalConsole } from './terminal-console.ts';
+
+interface ReplOptions extends ChatOptions {
+  resume: string | undefined;
+}
+
+/** The first session or, while no model is set up, why there is none: the REPL is where one is set up. */
+async function openFirst(api: Api, { project, settings, resume }: ReplOptions): Promise<Feed | string> {
+  if (resume !== undefined) return resumeSession(api, project, resume, settings);
+  try {
+    return await createSession(api, project, settings);
+  } catch (error) {
+    await api.agents.show({ project, agent: settings.agent });
+    if ((await api.models.setup()).defaultModel) throw error;
+    return messageOf(error);
+  }
+}
+
+function promptOf({ mode, attachment, console: { paint } }: Chat): string {
+  if (attachment?.questionnaire) return paint(['yellow', 'bold'], 'answer › ');
+  if (attachment?.awaitsDecision) return paint(['yellow', 'bold'], 'approve? › ');
+  return mode === 'plan' ? paint(['magenta', 'bold'], 'agent mode › ') : paint(['cyan', 'bold'], '› ');
+}
+
+async function converse(chat: Chat, takesTurns: boolean): Promise<void> {
+  while (!chat.isOver) {
+    if (takesTurns) await chat.attachment?.feed.settled();
+    const line = await chat.console.read();
+    if (line === null) return;
+    if (line.trim()) await obey(chat, line).catch((error: unknown) => chat.report(error));
+  }
+}
+
+export function runRepl(options: ReplOptions): Promise<ExitCode> {
+  const isDrawn = isatty(0) && stdout.isTerminal && process.env.TERM !== 'dumb';
+  return withCaisson(isatty(0) ? 'prompt' : 'none', async ({ api }) => {
+    const [{ version, home }, first] = await Promise.all([api.system.info(), openFirst(api, options)]);
+    const surround: Surround = {
+      prompt: () => promptOf(chat),
+      status: (size) => (chat.attachment ? statusRows(chat.attachment, size, stdout.paint) : []),
+      stopRun: () => chat.stopRun(),
+      commandNames: COMMAND_NAMES,
+    };
+    const console = isDrawn
+      ? new TerminalConsole(surround, join(home, 'history'))
+      : new PlainConsole(surround);
+    const chat: Chat = new Chat(api, console, options);
+    onInterruption(() => {
+      console.endInput();
+      if (!isDrawn) chat.stopRun();
+    });
+
+    try {
+      const view =
+        typeof first === 'string' ? { ...emptyView(), project: options.project } : await first.peek();
+      console.print(...bootLines(version, view, console));
+      if (typeof first === 'string')
+        console.print(
+          '',
+          console.paint('yellow', inert(first)),
+          'Type /login to enter a key, or /model to find a local server.',
+        );
+      else await chat.attach(first);
+      if (options.autoApprove && chat.attachment?.awaitsDecision) await obey(chat, '/continue');
+      await converse(chat, !isDrawn);
+      const state = chat.attachment?.feed.state ?? 'new';
+      await chat.leave();
+      if (interrupted.aborted) return EXIT.interrupted;
+      return isatty(0) ? EXIT.done : chat.failure || EXIT_AFTER[state];
+    } finally {
+      console.close();
+    }
+  });
+}
