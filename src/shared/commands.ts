@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { COLUMNS, MAX_INPUT_CHARS, ROWS } from './terminal-bounds.ts';
 
 /** A message is refused past this; a larger input belongs in a file. */
 export const MAX_MESSAGE_CHARS = 1_000_000;
@@ -49,9 +50,12 @@ export const commandSchema = z.discriminatedUnion('type', [
   command('goal.set', { text, tokens: positive.optional(), check: text.optional() }),
   command('goal.control', { action: z.enum(['pause', 'resume', 'clear']) }),
   /** Keys for a running step's terminal. */
-  command('input', { step: z.number().int(), text: z.string().max(65_536) }),
+  command('input', { step: z.number().int(), text: z.string().max(MAX_INPUT_CHARS) }),
   /** The size of the terminals of running and later steps. */
-  command('resize', { cols: z.number().int().min(20).max(500), rows: z.number().int().min(4).max(200) }),
+  command('resize', {
+    cols: z.number().int().min(COLUMNS.least).max(COLUMNS.most),
+    rows: z.number().int().min(ROWS.least).max(ROWS.most),
+  }),
   command('apply', {
     /** Ignored results to save too, as paths or globs. */
     save: z.array(z.string()).optional(),

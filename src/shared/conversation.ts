@@ -57,3 +57,9 @@ export const textOf = (parts: ReplyPart[]): string =>
   parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
 
 export const callsOf = (parts: ReplyPart[]): ToolCall[] => parts.filter((part) => part.type === 'call');
+
+export const reasoningOf = (parts: ReplyPart[]): string =>
+  parts
+    .flatMap((part) => (part.type === 'reasoning' ? part.text : []))
+    .join('\n\n')
+    .trim();

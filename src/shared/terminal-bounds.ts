@@ -1,0 +1,5 @@
+// What the commands for a step's terminal accept. Apart from their schemas, so that the page needs no zod.
+
+export const COLUMNS = { least: 20, most: 500 };
+export const ROWS = { least: 4, most: 200 };
+export const MAX_INPUT_CHARS = 65_536;
