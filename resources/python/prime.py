@@ -57,6 +57,7 @@ def interrupt_when_abandoned(client: socket.socket, finished: threading.Event) -
 
 
 def answer(client: socket.socket, number: int, namespace: dict[str, object]) -> None:
+    client.sendall(b"!")
     length, streams, _, _ = socket.recv_fds(client, LENGTH_BYTES, len(STREAMS))
     with client.makefile("rb") as reader:
         code = reader.read(int.from_bytes(length, "big")).decode()
@@ -94,12 +95,22 @@ def start_server() -> None:
         subprocess.run(["setsid", "--fork", *server], env=environment, pass_fds=[listener.fileno()], check=True)
 
 
-def submit(code: str) -> int:
-    with socket.socket(socket.AF_UNIX) as server:
+def connect() -> socket.socket:
+    """Waits for the server's greeting, since one that is busy with an interrupted cell may yet be ended."""
+    while True:
+        server = socket.socket(socket.AF_UNIX)
         if server.connect_ex(ADDRESS) != 0:
             print(FRESH_NOTE, flush=True)
             start_server()
             server.connect(ADDRESS)
+        with contextlib.suppress(ConnectionResetError):
+            if server.recv(1):
+                return server
+        server.close()
+
+
+def submit(code: str) -> int:
+    with connect() as server:
         encoded = code.encode()
         socket.send_fds(server, [len(encoded).to_bytes(LENGTH_BYTES, "big")], STREAMS)
         server.sendall(encoded)

@@ -1,44 +1,57 @@
-import { once } from 'node:events';
-import type { ServerHttp2Stream } from 'node:http2';
-import { bytesFrame, type Frame, FrameReader, messageFrame } from '../shared/frames.ts';
+import type { Frame, Multiplexer } from '../shared/multiplexer.ts';
+
+type Incoming = Exclude<Frame, { end: true }>;
 
 /** The guest's end of one request. */
 export class Channel {
-  readonly frames: AsyncGenerator<Frame, void>;
-  readonly #stream: ServerHttp2Stream;
+  /** What the host sends after the request, until it ends its side or the request is answered. */
+  readonly frames = this.#read();
+  readonly #pipe: Multiplexer;
+  readonly #id: number;
+  readonly #arrived: [Frame, dealtWith: () => void][] = [];
+  #wake = () => {};
 
-  constructor(stream: ServerHttp2Stream) {
-    this.#stream = stream;
-    this.frames = this.#read();
-    // A stream that the host gave up on ends like any other.
-    stream.on('error', () => {});
-    stream.respond({ ':status': 200 }, { sendDate: false } as object);
+  constructor(pipe: Multiplexer, id: number) {
+    this.#pipe = pipe;
+    this.#id = id;
+    pipe.open(id);
   }
 
-  async *#read(): AsyncGenerator<Frame, void> {
-    const reader = new FrameReader();
-    for await (const chunk of this.#stream.iterator({ destroyOnReturn: false }))
-      yield* reader.read(chunk as Buffer);
+  push(frame: Frame, dealtWith: () => void): void {
+    this.#arrived.push([frame, dealtWith]);
+    this.#wake();
+  }
+
+  async *#read(): AsyncGenerator<Incoming, void> {
+    while (true) {
+      if (this.#arrived.length === 0) await new Promise<void>((resolve) => (this.#wake = resolve));
+      for (const [frame, dealtWith] of this.#arrived.splice(0)) {
+        if ('end' in frame) return;
+        dealtWith();
+        yield frame;
+      }
+    }
   }
 
   get congested(): boolean {
-    return this.#stream.writableNeedDrain;
+    return this.#pipe.isCongested(this.#id);
   }
 
   send(message: unknown): void {
-    this.#stream.write(messageFrame(message));
+    this.#pipe.send(this.#id, { message });
   }
 
   sendBytes(bytes: Uint8Array): void {
-    this.#stream.write(bytesFrame(bytes));
+    this.#pipe.send(this.#id, { bytes });
   }
 
-  async drained(): Promise<void> {
-    if (this.congested) await once(this.#stream, 'drain');
+  drained(): Promise<void> {
+    return this.#pipe.drained(this.#id);
   }
 
-  end(message: unknown): void {
-    this.#stream.end(messageFrame(message));
+  close(): void {
+    this.push({ end: true }, () => {});
+    this.#pipe.close(this.#id);
   }
 
   async remainingBytes(): Promise<Buffer> {

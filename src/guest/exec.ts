@@ -11,7 +11,7 @@ const GATHER_BYTES = 256 * 1024;
 /** After this much silence a command that may be waiting for keys is told that none will come. */
 const INPUT_WAIT_MS = { attended: 120_000, unattended: 500 };
 
-export async function exec(request: ExecRequest, channel: Channel): Promise<Omit<ExecResult, 'batch'>> {
+export async function exec(request: ExecRequest, channel: Channel): Promise<ExecResult> {
   const killsBefore = outOfMemoryKills();
   const { terminal, mark } = startCommand(request.command, request.attended, request.cols, request.rows);
   const silence = setInterval(
@@ -54,7 +54,7 @@ function forwardOutput(terminal: Terminal, channel: Channel, onSent: () => void)
     channel.sendBytes(gathered.subarray(0, length));
     length = 0;
     onSent();
-    if (channel.congested && terminal.running) terminal.pauseUntil(channel.drained()).catch(() => {});
+    if (channel.congested && terminal.running) void terminal.pauseUntil(channel.drained());
   }
 
   terminal.onOutput = (bytes) => {

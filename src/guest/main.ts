@@ -1,14 +1,7 @@
 import { chownSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { createServer } from 'node:http2';
 import { Socket } from 'node:net';
-import { Duplex } from 'node:stream';
-import {
-  COMMAND_UID,
-  PIPE_SETTINGS,
-  PIPE_WINDOW_BYTES,
-  SANDBOX_HOME,
-  WORKSPACE,
-} from '../shared/guest-protocol.ts';
+import { COMMAND_UID, type GuestRequest, SANDBOX_HOME, WORKSPACE } from '../shared/guest-protocol.ts';
+import { gathered, Multiplexer } from '../shared/multiplexer.ts';
 import { Channel } from './channel.ts';
 import { answer, isPopulated } from './requests.ts';
 import { actAsCommandUser } from './rights.ts';
@@ -26,14 +19,23 @@ if (!isPopulated()) {
 const tracker = new Tracker(new Watcher(`${RUN_FOLDER}/barrier`));
 actAsCommandUser();
 
-// The container ends with this process, and so with the host's end of the pipe.
-const input = new Socket({ fd: 0, writable: false }).on('end', () => process.exit(0));
-const output = new Socket({ fd: 1, readable: false });
+const channels = new Map<number, Channel>();
+let lastOpened = 0;
 
-createServer({ settings: PIPE_SETTINGS, maxSessionMemory: 256 })
-  .on('session', (session) => {
-    session.setLocalWindowSize(16 * PIPE_WINDOW_BYTES);
-    session.on('close', () => process.exit(0));
-  })
-  .on('stream', (stream) => void answer(new Channel(stream), tracker).catch(() => {}))
-  .emit('connection', Duplex.from({ readable: input, writable: output }));
+const pipe = new Multiplexer(
+  gathered(new Socket({ fd: 1, readable: false }), setImmediate),
+  (id, frame, dealtWith) => {
+    if (id <= lastOpened || !('message' in frame)) return channels.get(id)?.push(frame, dealtWith);
+    lastOpened = id;
+    const [channel, request] = [new Channel(pipe, id), frame.message as GuestRequest];
+    dealtWith();
+    if (request.op === 'changes') return tracker.reportTo(channel);
+    channels.set(id, channel);
+    return void answer(request, channel, tracker).then(() => channels.delete(id));
+  },
+);
+
+new Socket({ fd: 0, writable: false })
+  .on('data', (chunk: Buffer) => pipe.receive(chunk))
+  // The container ends with this process, and so with the host's end of the pipe.
+  .on('end', () => process.exit(0));

@@ -21,32 +21,24 @@ import type { Tracker } from './tracker.ts';
 export const isPopulated = (): boolean => statSync(WORKSPACE).gid === COMMAND_UID;
 const markPopulated = () => asRoot(() => chownSync(WORKSPACE, COMMAND_UID, COMMAND_UID));
 
-export async function answer(channel: Channel, tracker: Tracker): Promise<void> {
-  try {
-    const { value } = await channel.frames.next();
-    const request = (value as { message: GuestRequest }).message;
-    if (request.op === 'changes') {
-      tracker.reportTo(channel);
-      return;
-    }
-    channel.end({ type: 'done', result: await perform(request, channel, tracker) } satisfies GuestAnswer);
-    // After the answer has left, since a fork holds the event loop.
-    if (request.op === 'exec' || request.op === 'scan') setImmediate(() => setImmediate(openSpare));
-  } catch (error) {
-    channel.end({
+type Answerable = Exclude<GuestRequest, { op: 'changes' }>;
+
+export async function answer(request: Answerable, channel: Channel, tracker: Tracker): Promise<void> {
+  const reply = await perform(request, channel, tracker).then(
+    (result): GuestAnswer => ({ type: 'done', result: result ?? {} }),
+    (error: unknown): GuestAnswer => ({
       type: 'error',
       code: codeOf(error) ?? null,
       message: messageOf(error),
-    } satisfies GuestAnswer);
-    for await (const _ of channel.frames);
-  }
+    }),
+  );
+  channel.send(reply);
+  channel.close();
+  // After the answer has left, since a fork holds the event loop.
+  if (request.op === 'exec' || request.op === 'scan') setImmediate(openSpare);
 }
 
-async function perform(
-  request: Exclude<GuestRequest, { op: 'changes' }>,
-  channel: Channel,
-  tracker: Tracker,
-): Promise<object> {
+async function perform(request: Answerable, channel: Channel, tracker: Tracker): Promise<object | void> {
   switch (request.op) {
     case 'hello':
       return { populated: isPopulated() };
@@ -74,10 +66,9 @@ async function perform(
     }
     case 'write': {
       const bytes = await channel.remainingBytes();
-      return tracker.around(request.attribution, async () => {
-        writeFile(request.path, bytes, request.mode, request.ifHash);
-        return {};
-      });
+      return tracker.around(request.attribution, async () =>
+        writeFile(request.path, bytes, request.mode, request.ifHash),
+      );
     }
     case 'list':
       return listFolder(request.path);

@@ -1,11 +1,6 @@
 import type { Stats } from 'node:fs';
 import { sameEntry } from '../shared/files.ts';
-import {
-  type Attribution,
-  type ChangeReport,
-  LIST_CHUNK_ITEMS,
-  type Measured,
-} from '../shared/guest-protocol.ts';
+import { type Attribution, type ChangeReport, LIST_CHUNK_ITEMS } from '../shared/guest-protocol.ts';
 import { Queue } from '../shared/queue.ts';
 import type { Channel } from './channel.ts';
 import { readEntry } from './contents.ts';
@@ -26,7 +21,6 @@ export class Tracker {
   readonly #watcher: Watcher;
   readonly #running = new Set<Attribution>();
   #reports: Channel | null = null;
-  #batch = 0;
   #scanMs = 0;
 
   constructor(watcher: Watcher) {
@@ -39,21 +33,18 @@ export class Tracker {
   }
 
   /** Measures at both ends of the work, so that each change falls in a span with a known set of steps. */
-  async around<Result>(
-    attribution: Attribution | null,
-    work: () => Promise<Result>,
-  ): Promise<Result & Measured> {
-    if (!attribution) return { ...(await work()), batch: this.#batch };
+  async around<Result>(attribution: Attribution | null, work: () => Promise<Result>): Promise<Result> {
+    if (!attribution) return work();
     await this.measure(false, () => this.#running.add(attribution));
     const startedAt = performance.now();
     const [outcome] = await Promise.allSettled([work()]);
     const full = attribution.readOnly || performance.now() - startedAt > this.#scanMs * SCAN_COST_FACTOR;
-    const measured = await this.measure(full, () => this.#running.delete(attribution));
+    await this.measure(full, () => this.#running.delete(attribution));
     if (outcome.status === 'rejected') throw outcome.reason;
-    return { ...outcome.value, ...measured };
+    return outcome.value;
   }
 
-  measure(full: boolean, atBoundary?: () => void): Promise<Measured> {
+  measure(full: boolean, atBoundary?: () => void): Promise<void> {
     return this.queue.run(async () => {
       const touched = await this.#watcher.collect();
       const running = [...this.#running];
@@ -73,9 +64,8 @@ export class Tracker {
       if (changed) {
         const steps = running.map(({ step }) => step);
         const folders = newFolders.slice(0, LIST_CHUNK_ITEMS);
-        await this.#report({ type: 'batch', batch: ++this.#batch, steps, newFolders: folders });
+        await this.#report({ type: 'batch', steps, newFolders: folders });
       }
-      return { batch: this.#batch };
     });
   }
 

@@ -1,15 +1,13 @@
 import type { Entry } from './files.ts';
 
-// Each HTTP/2 stream of the pipe carries one request and its answer, as frames. The answer's last
-// message is `done` or `error`; a stream that ends without one means that the guest is gone.
+// The host opens each channel of the pipe with one request. The guest's last message on it is `done`
+// or `error`, and follows every change that the request made.
 
 export const WORKSPACE = '/workspace';
 export const SANDBOX_HOME = '/home/agent';
 export const GUEST_FOLDER = '/caisson';
 export const COMMAND_UID = 1000;
 
-export const PIPE_WINDOW_BYTES = 1024 * 1024;
-export const PIPE_SETTINGS = { initialWindowSize: PIPE_WINDOW_BYTES, maxFrameSize: 256 * 1024 };
 export const CONTENT_CHUNK_BYTES = 256 * 1024;
 export const LIST_CHUNK_ITEMS = 500;
 
@@ -64,14 +62,10 @@ export type GuestRequest =
 export type ChangeReport =
   /** The bytes since the last message are this path's content. */
   | ({ type: 'path' } & PathState)
-  /** Closes a batch of paths, changed while `steps` ran. An answer's `batch` names the last one sent before it. */
-  | { type: 'batch'; batch: number; steps: number[]; newFolders: string[] };
+  /** Closes a batch of paths, changed while `steps` ran. */
+  | { type: 'batch'; steps: number[]; newFolders: string[] };
 
-export interface Measured {
-  batch: number;
-}
-
-export interface ExecResult extends Measured {
+export interface ExecResult {
   exitCode: number;
   /** Processes of a read-only step that were still running at its end. */
   endedJobs: number;

@@ -75,7 +75,10 @@ export const filesOf = (files: { path: string; change: string }[] = []): string[
 
 /** A session whose agent has run these commands, one a step. */
 export async function afterCommands(commands: string[], files?: Files, prepare?: (project: string) => void) {
-  const world = await setUp(commands.map((command) => bash(command)), files);
+  const world = await setUp(
+    commands.map((command) => bash(command)),
+    files,
+  );
   prepare?.(world.project);
   const session = await world.session();
   const view = await session.send();
@@ -86,7 +89,7 @@ export async function afterCommands(commands: string[], files?: Files, prepare?:
 /** All that a step printed, as recorded. */
 export async function outputOf(api: Api, id: string, n: number): Promise<Buffer> {
   const pages: Buffer[] = [];
-  for (let page = { next: 0, done: false, base64: '' }; !page.done; ) {
+  for (let page = { next: 0, done: false, base64: '' }; !page.done;) {
     page = await api.steps.output({ id, n, from: page.next, follow: false });
     pages.push(Buffer.from(page.base64, 'base64'));
   }

@@ -58,5 +58,7 @@ export async function askModel(agent: Agent, config: AgentConfig, signal: AbortS
 function warnOfUnknownPrice({ trace }: Agent, { model }: Reply): void {
   const { turn } = trace.view;
   if (!turn || turn.spend.unpriced || turn.limits.cost === DEFAULT_LIMITS.cost) return;
-  trace.append('notice', { text: `The price of ${model} is unknown, so the cost limit cannot stop it. The other limits do.` });
+  trace.append('notice', {
+    text: `The price of ${model} is unknown, so the cost limit cannot stop it. The other limits do.`,
+  });
 }

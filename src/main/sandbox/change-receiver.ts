@@ -17,7 +17,6 @@ const reportSchema: z.ZodType<ChangeReport> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('path'), path, after: entry.nullable() }),
   z.object({
     type: z.literal('batch'),
-    batch: z.number().int(),
     steps: z.array(z.number().int()).max(100),
     newFolders: z.array(path).max(LIST_CHUNK_ITEMS),
   }),
@@ -36,9 +35,6 @@ export class ChangeReceiver implements Handlers {
   #paths = new Map<string, PathState>();
   #writer: BlobWriter | null = null;
   #bytes = 0;
-  #received = 0;
-  #arrival = Promise.withResolvers<void>();
-  #failure: Error | null = null;
 
   constructor(blobs: Blobs, onBatch: (batch: Batch) => void) {
     this.#blobs = blobs;
@@ -55,8 +51,6 @@ export class ChangeReceiver implements Handlers {
     if (report.type === 'batch') {
       this.#onBatch({ paths: [...this.#paths.values()], steps: report.steps, newFolders: report.newFolders });
       this.#paths = new Map();
-      this.#received = report.batch;
-      this.#wake();
       return;
     }
     if (report.after && report.after.kind !== 'large') {
@@ -68,22 +62,4 @@ export class ChangeReceiver implements Handlers {
     this.#paths.set(report.path, { path: report.path, after: report.after });
     if (this.#paths.size > MAX_BATCH_PATHS) throw new Error(`over ${MAX_BATCH_PATHS} files changed at once`);
   };
-
-  /** An answer travels on its own stream, so it can overtake the changes that it names. */
-  async reach(batch: number): Promise<void> {
-    while (this.#received < batch) {
-      if (this.#failure) throw this.#failure;
-      await this.#arrival.promise;
-    }
-  }
-
-  fail(error: Error): void {
-    this.#failure = error;
-    this.#wake();
-  }
-
-  #wake(): void {
-    this.#arrival.resolve();
-    this.#arrival = Promise.withResolvers();
-  }
 }

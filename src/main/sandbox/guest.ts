@@ -6,7 +6,6 @@ import {
   type ExecResult,
   type FolderItem,
   LIST_CHUNK_ITEMS,
-  type Measured,
   type PathState,
 } from '../../shared/guest-protocol.ts';
 import type { Blobs } from '../trace/blobs.ts';
@@ -18,8 +17,7 @@ import { Pipe } from './pipe.ts';
 const KILL_WAIT_MS = 20_000;
 
 const nothing = z.object({});
-const measured = z.object({ batch: z.number().int() });
-const execResult = measured.extend({
+const execResult = z.object({
   exitCode: z.number().int().min(0).max(255),
   endedJobs: z.number().int(),
   outOfMemory: z.boolean(),
@@ -43,26 +41,16 @@ export class Guest {
   readonly #container: Container;
   readonly #pipe: Pipe;
   readonly #blobs: Blobs;
-  readonly #changes: ChangeReceiver;
 
   constructor(container: Container, blobs: Blobs, onBatch: (batch: Batch) => void) {
     this.#container = container;
     this.#blobs = blobs;
     this.#pipe = new Pipe(container);
-    this.#changes = new ChangeReceiver(blobs, onBatch);
-    this.#pipe
-      .call({ op: 'changes' }, nothing, this.#changes)
-      .result.catch((error: Error) => this.#changes.fail(error));
+    this.#pipe.call({ op: 'changes' }, nothing, new ChangeReceiver(blobs, onBatch));
   }
 
   get lost(): boolean {
     return this.#pipe.lost !== null;
-  }
-
-  async #recorded<Result extends Measured>(answer: Promise<Result>): Promise<Result> {
-    const result = await answer;
-    await this.#changes.reach(result.batch);
-    return result;
   }
 
   async isPopulated(): Promise<boolean> {
@@ -94,12 +82,12 @@ export class Guest {
   }
 
   async scan(): Promise<void> {
-    await this.#recorded(this.#pipe.call({ op: 'scan' }, measured).end());
+    await this.#pipe.call({ op: 'scan' }, nothing).end();
   }
 
   exec(request: Omit<ExecRequest, 'op'>, onBytes: (bytes: Uint8Array) => void): RunningCommand {
     const call = this.#pipe.call({ op: 'exec', ...request }, execResult, { onBytes });
-    const result = this.#recorded(call.result);
+    const { result } = call;
     return {
       result,
       control: (message) => call.send(message),
@@ -132,9 +120,9 @@ export class Guest {
     { attribution, mode, ifHash }: { attribution: Attribution | null; mode?: number; ifHash?: string },
   ): Promise<void> {
     const request = { op: 'write', path, attribution, mode: mode ?? null, ifHash: ifHash ?? null } as const;
-    const call = this.#pipe.call(request, measured);
+    const call = this.#pipe.call(request, nothing);
     call.sendBytes(bytes);
-    await this.#recorded(call.end());
+    await call.end();
   }
 
   list(path: string): Promise<{ items: FolderItem[]; total: number }> {

@@ -1,13 +1,7 @@
-import { type ClientHttp2Session, type ClientHttp2Stream, connect } from 'node:http2';
 import * as z from 'zod';
 import { messageOf, Problem } from '../../shared/errors.ts';
-import { bytesFrame, FrameReader, messageFrame } from '../../shared/frames.ts';
-import {
-  CONTENT_CHUNK_BYTES,
-  type GuestRequest,
-  PIPE_SETTINGS,
-  PIPE_WINDOW_BYTES,
-} from '../../shared/guest-protocol.ts';
+import { CONTENT_CHUNK_BYTES, type GuestRequest } from '../../shared/guest-protocol.ts';
+import { type Frame, gathered, Multiplexer } from '../../shared/multiplexer.ts';
 import type { Container } from './container.ts';
 
 /** The guest is gone, and what it was doing has no known outcome. */
@@ -52,96 +46,92 @@ export interface Call<Result> {
   result: Promise<Result>;
 }
 
+interface OpenCall {
+  take(frame: Frame): void;
+  reject(error: Error): void;
+}
+
 /** The one stream between host and guest, carrying many calls at once. */
 export class Pipe {
   lost: SandboxLost | null = null;
-  readonly #session: ClientHttp2Session;
   readonly #container: Container;
-  readonly #pending = new Set<(error: Error) => void>();
+  readonly #channels: Multiplexer;
+  readonly #calls = new Map<number, OpenCall>();
+  #lastChannel = 0;
 
   constructor(container: Container) {
     this.#container = container;
-    this.#session = connect('http://guest', {
-      createConnection: () => container.pipe,
-      settings: { ...PIPE_SETTINGS, enablePush: false },
-      maxSessionMemory: 256,
+    this.#channels = new Multiplexer(gathered(container.pipe, setImmediate), (channel, frame, dealtWith) => {
+      const call = this.#calls.get(channel);
+      if (!call) throw new Error('it answered what was not asked');
+      call.take(frame);
+      dealtWith();
     });
-    this.#session.once('connect', () => this.#session.destroyed || this.#session.setLocalWindowSize(16 * PIPE_WINDOW_BYTES));
-    this.#session.on('error', (error) => this.close(`its guest broke the protocol (${messageOf(error)})`));
-    for (const source of [container.pipe, this.#session]) source.on('close', () => this.#died());
-  }
-
-  #died(): void {
-    const words = this.#container.lastWords();
-    this.close(words ? `its guest failed: ${words}` : 'its container was stopped, or the engine went away');
-  }
-
-  close(cause: string): void {
-    if (this.lost) return;
-    this.lost = new SandboxLost(cause);
-    for (const reject of this.#pending) reject(this.lost);
-    // The session follows its stream. Destroyed first, it can write after its own shutdown, and Node asserts.
-    this.#container.pipe.destroy();
-  }
-
-  call<Result>(request: GuestRequest, schema: z.ZodType<Result>, handlers: Handlers = {}): Call<Result> {
-    if (this.lost) throw this.lost;
-    const opening = messageFrame(request);
-    const { promise: result, resolve, reject } = Promise.withResolvers<Result>();
-    const stream = this.#session.request({ ':method': 'POST', ':path': '/' });
-    const reader = new FrameReader();
-    const settled = () => {
-      this.#pending.delete(reject);
-      stream.end();
-    };
-    this.#pending.add(reject);
-    result.then(settled, settled);
-
-    let answered = false;
-    const onMessage = (message: unknown) => {
-      const answer = answerSchema.parse(message);
-      answered = true;
-      if (answer.type === 'done') resolve(schema.parse(answer.result));
-      else reject(new GuestFailure(answer.code, answer.message));
-    };
-    stream.on('data', (chunk: Buffer) => {
+    container.pipe.on('data', (chunk: Buffer) => {
       try {
-        for (const frame of reader.read(chunk)) {
-          if (answered) throw new Error('more came after the answer');
-          if ('message' in frame) (handlers.onMessage ?? onMessage)(frame.message);
-          else if (handlers.onBytes) handlers.onBytes(frame.bytes);
-          else throw new Error('bytes came that were not asked for');
-        }
+        if (!this.lost) this.#channels.receive(chunk);
       } catch (error) {
         const reason = error instanceof z.ZodError ? 'a malformed message' : messageOf(error);
         this.close(`what its guest sent could not be taken in (${reason})`);
       }
     });
-    stream.on('error', () => {});
-    for (const ending of ['end', 'close']) stream.on(ending, () => answered || this.#died());
-    stream.write(opening);
-    return callOn(stream, result);
+    container.pipe.on('close', () => {
+      const words = container.lastWords();
+      this.close(words ? `its guest failed: ${words}` : 'its container was stopped, or the engine went away');
+    });
   }
-}
 
-function callOn<Result>(stream: ClientHttp2Stream, result: Promise<Result>): Call<Result> {
-  const write = (frame: Uint8Array) => stream.writable && stream.write(frame);
-  return {
-    result,
-    send: (message) => void write(messageFrame(message)),
-    sendBytes(bytes) {
-      for (let at = 0; at < bytes.length; at += CONTENT_CHUNK_BYTES) {
-        write(bytesFrame(bytes.subarray(at, at + CONTENT_CHUNK_BYTES)));
-      }
-    },
-    async drained() {
-      if (!stream.writable) await result;
-      if (stream.writableLength < PIPE_WINDOW_BYTES) return;
-      await Promise.race([new Promise((resolve) => stream.once('drain', resolve)), result]);
-    },
-    end() {
-      stream.end();
-      return result;
-    },
-  };
+  close(cause: string): void {
+    if (this.lost) return;
+    this.lost = new SandboxLost(cause);
+    for (const call of this.#calls.values()) call.reject(this.lost);
+    this.#container.pipe.destroy();
+  }
+
+  call<Result>(request: GuestRequest, schema: z.ZodType<Result>, handlers: Handlers = {}): Call<Result> {
+    if (this.lost) throw this.lost;
+    const channels = this.#channels;
+    const channel = ++this.#lastChannel;
+    const { promise: result, resolve, reject } = Promise.withResolvers<Result>();
+    const finish = (settle: () => void) => {
+      settle();
+      this.#calls.delete(channel);
+      channels.close(channel);
+    };
+    const onAnswer = (message: unknown) => {
+      const answer = answerSchema.parse(message);
+      finish(() =>
+        answer.type === 'done'
+          ? resolve(schema.parse(answer.result))
+          : reject(new GuestFailure(answer.code, answer.message)),
+      );
+    };
+    // A caller that is still sending hears of a failure when it next waits.
+    result.catch(() => {});
+    channels.open(channel);
+    channels.send(channel, { message: request });
+    this.#calls.set(channel, {
+      reject: (error) => finish(() => reject(error)),
+      take(frame) {
+        if ('message' in frame) (handlers.onMessage ?? onAnswer)(frame.message);
+        else if ('bytes' in frame && handlers.onBytes) handlers.onBytes(frame.bytes);
+        else throw new Error('a frame of the wrong kind came');
+      },
+    });
+
+    return {
+      result,
+      send: (message) => channels.send(channel, { message }),
+      sendBytes(bytes) {
+        for (let at = 0; at < bytes.length; at += CONTENT_CHUNK_BYTES) {
+          channels.send(channel, { bytes: bytes.subarray(at, at + CONTENT_CHUNK_BYTES) });
+        }
+      },
+      drained: () => (this.#calls.has(channel) ? channels.drained(channel) : result),
+      end() {
+        channels.send(channel, { end: true });
+        return result;
+      },
+    };
+  }
 }

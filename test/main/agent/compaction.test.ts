@@ -16,7 +16,8 @@ test('an overflow is survived, even when the summary overflows too, and what mat
     bash('touch done.txt'),
   ];
   const world = await setUp(async (request) => {
-    if (isSummary(request)) return request.raw.length > 6000 ? { overflow: 20_000 } : say('NOTES: counted a lot.');
+    if (isSummary(request))
+      return request.raw.length > 6000 ? { overflow: 20_000 } : say('NOTES: counted a lot.');
     if (script.length === 3) await session.command({ type: 'send', text: 'Last word: no emoji.' });
     return script.shift() ?? say('Done.');
   });
@@ -27,7 +28,14 @@ test('an overflow is survived, even when the summary overflows too, and what mat
   expect(world.model.requests.filter(isSummary).length).toBeGreaterThan(1);
   const [, fresh, ...rest] = messagesOf(world.model.requests.at(-2));
   expect(rest).toEqual([]);
-  for (const kept of [OBJECTIVE, 'Write the file', 'test -f done.txt', '[active] Mind the gap', 'Last word: no emoji.', 'NOTES: counted a lot.']) {
+  for (const kept of [
+    OBJECTIVE,
+    'Write the file',
+    'test -f done.txt',
+    '[active] Mind the gap',
+    'Last word: no emoji.',
+    'NOTES: counted a lot.',
+  ]) {
     expect(fresh?.content).toContain(kept);
   }
   expect(agentOf(view).contextWindow).toBe(20_000);
@@ -43,13 +51,21 @@ test('compaction comes before the window is full', async () => {
   script.push(using(Math.round(window * 0.7)), using(Math.round(window * 0.85)));
   const view = await session.send();
 
-  expect(view.timeline.map(({ type }) => type).filter((type) => /step|reset/.test(type))).toEqual(['step.started', 'step.started', 'step.started', 'context.reset']);
+  expect(view.timeline.map(({ type }) => type).filter((type) => /step|reset/.test(type))).toEqual([
+    'step.started',
+    'step.started',
+    'step.started',
+    'context.reset',
+  ]);
   expect(messagesOf(world.model.requests.at(-1))).toHaveLength(1);
 });
 
 test('a message that can never fit fails with advice, instead of looping', async () => {
   const world = await setUp(() => ({ overflow: 100 }));
   const view = await (await world.session()).send();
-  expect(view.turn?.ending).toEqual({ status: 'failed', reason: expect.stringContaining('Nothing is left to compact') });
+  expect(view.turn?.ending).toEqual({
+    status: 'failed',
+    reason: expect.stringContaining('Nothing is left to compact'),
+  });
   expect(world.model.requests).toHaveLength(1);
 });

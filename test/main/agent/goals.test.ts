@@ -7,7 +7,13 @@ const finish = (status: string, reason = 'Because.') => call('finish_goal', { st
 const ending = (view: SessionView) => [stateOf(view), view.goal?.status];
 
 test('a goal keeps the agent working, and is complete only when its check exits 0', async () => {
-  const world = await setUp([say('I might stop here.'), finish('complete'), bash('touch done'), finish('complete'), say('Finished.')]);
+  const world = await setUp([
+    say('I might stop here.'),
+    finish('complete'),
+    bash('touch done'),
+    finish('complete'),
+    say('Finished.'),
+  ]);
   const view = await (await world.session()).run({ type: 'goal.set', text: 'Make it so.', check: 'ls done' });
   expect(lastMessageOf(world.model.requests[1])).toContain('Keep working toward this goal: Make it so.');
   expect(view.steps.map(({ outcome }) => outcome.exitCode)).toEqual([2, 0, 0]);
@@ -29,7 +35,9 @@ test('a goal ends blocked when the agent says so, or only talks', async () => {
 test('a goal ends at its token limit, and resumes with a new allowance', async () => {
   const costly = { ...call('ls'), usage: { input: 600, cached: 0, output: 0 } };
   const small = { usage: { input: 1, cached: 0, output: 0 } };
-  const session = await (await setUp([costly, costly, costly, { ...finish('complete'), ...small }])).session();
+  const session = await (
+    await setUp([costly, costly, costly, { ...finish('complete'), ...small }])
+  ).session();
   const view = await session.run({ type: 'goal.set', text: 'Look.', tokens: 1000 });
   expect([...ending(view), view.goal?.usedTokens]).toEqual(['limit', 'limit', 1200]);
   expect(ending(await session.run({ type: 'resume' }))).toEqual(['done', 'complete']);
@@ -50,7 +58,13 @@ test('a goal can be paused mid-step, resumed after a restart, and cleared', asyn
 
 test('under --prime, a reply hands the goal in for its check', async () => {
   const world = await setUp([say('Done?'), call('python', { code: "open('done', 'w').close()" })]);
-  const view = await (await world.session({ prime: true })).run({ type: 'goal.set', text: 'Make it.', check: 'ls done' });
-  expect(view.steps.map(({ action, outcome }) => `${action} ${outcome.exitCode}`)).toEqual(['check 2', 'python 0', 'check 0']);
+  const view = await (
+    await world.session({ prime: true })
+  ).run({ type: 'goal.set', text: 'Make it.', check: 'ls done' });
+  expect(view.steps.map(({ action, outcome }) => `${action} ${outcome.exitCode}`)).toEqual([
+    'check 2',
+    'python 0',
+    'check 0',
+  ]);
   expect(ending(view)).toEqual(['done', 'complete']);
 });

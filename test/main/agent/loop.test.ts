@@ -10,7 +10,10 @@ const times = <Item>(count: number, ...items: Item[]) => Array.from({ length: co
 test('the same call failing five times with nothing changed stops the run', async () => {
   const world = await setUp(times(9, bash('date +%N; false'), call('ls')));
   const view = await (await world.session()).send();
-  expect(view.turn?.ending).toEqual({ status: 'blocked', reason: 'The same call failed 5 times with nothing changed: bash date +%N; false' });
+  expect(view.turn?.ending).toEqual({
+    status: 'blocked',
+    reason: 'The same call failed 5 times with nothing changed: bash date +%N; false',
+  });
   expect(view.steps).toHaveLength(9);
 });
 
@@ -26,7 +29,11 @@ test('a run stops at its step limit, even within one reply, and can be extended'
   const three = { calls: times(3, { name: 'ls', args: {} }) };
   const session = await (await setUp([three, call('ls')])).session({ limits: { steps: 2 } });
   const stopped = await session.send();
-  expect(stopped.turn?.ending).toEqual({ status: 'limit', limit: 'steps', reason: 'The limit of 2 steps was reached.' });
+  expect(stopped.turn?.ending).toEqual({
+    status: 'limit',
+    limit: 'steps',
+    reason: 'The limit of 2 steps was reached.',
+  });
   expect(stopped.steps.map(({ outcome }) => outcome.status)).toEqual(['ok', 'ok', 'refused']);
 
   const view = await session.run({ type: 'resume' });
@@ -48,7 +55,9 @@ test.each([
 test('a cost limit that cannot work says so', async () => {
   const session = await (await setUp()).session({ limits: { cost: 1 } });
   const view = await session.send();
-  expect(view.timeline.filter(({ type }) => type === 'notice')).toMatchObject([{ data: { text: expect.stringContaining('is unknown') } }]);
+  expect(view.timeline.filter(({ type }) => type === 'notice')).toMatchObject([
+    { data: { text: expect.stringContaining('is unknown') } },
+  ]);
   expect(await session.api.sessions.list({})).toMatchObject([{ cost: null }]);
 });
 
@@ -67,12 +76,11 @@ test('what the user types during a step, or during the last reply, reaches the m
   await expect.poll(() => session.command({ type: 'input', step: 1, text: '\r' })).toBeNull();
   const view = await session.settled();
 
-  expect(messagesOf(world.model.requests[2]).slice(3).map(({ role, content }) => `${role}: ${content}`)).toEqual([
-    'tool: [no output]',
-    'user: Use tabs.',
-    'assistant: Reply 2.',
-    'user: And another thing.',
-  ]);
+  expect(
+    messagesOf(world.model.requests[2])
+      .slice(3)
+      .map(({ role, content }) => `${role}: ${content}`),
+  ).toEqual(['tool: [no output]', 'user: Use tabs.', 'assistant: Reply 2.', 'user: And another thing.']);
   expect([stateOf(view), agentOf(view).lastReply]).toEqual(['done', 'Reply 3.']);
 });
 
@@ -87,7 +95,11 @@ test('stop ends a model call that is still streaming', async () => {
 });
 
 test('a retry is recorded, and the call in a cut stream never runs', async () => {
-  const world = await setUp([{ ...bash('touch cut'), fault: 'cut' }, { status: 429, headers: { 'retry-after': '0' } }, bash('ls')]);
+  const world = await setUp([
+    { ...bash('touch cut'), fault: 'cut' },
+    { status: 429, headers: { 'retry-after': '0' } },
+    bash('ls'),
+  ]);
   const view = await (await world.session()).send();
   expect(responsesOf(view)).toEqual(['README.md']);
   expect(view.timeline.filter(({ type }) => type === 'model.retrying')).toHaveLength(2);
@@ -100,7 +112,13 @@ test('a refusal by the provider fails the turn with its cause', async () => {
 
 test('a call written as text, an empty reply and a cut one are not taken for answers', async () => {
   const asText = say('<tool_call>{"name": "bash", "arguments": {"command": "ls"}}</tool_call>');
-  const world = await setUp([asText, say(''), { text: 'Half a', finish: 'length' }, say('Whole.'), ...times(4, asText)]);
+  const world = await setUp([
+    asText,
+    say(''),
+    { text: 'Half a', finish: 'length' },
+    say('Whole.'),
+    ...times(4, asText),
+  ]);
   const session = await world.session();
   const view = await session.send();
   expect([stateOf(view), agentOf(view).lastReply, view.steps]).toEqual(['done', 'Whole.', []]);
@@ -143,9 +161,16 @@ test('reasoning survives a restart, and the model can change between any two tur
 });
 
 test('clear forgets the conversation, and keeps the workspace and the trace', async () => {
-  const world = await setUp([bash('touch kept'), call('todos', { todos: [{ text: 'One', status: 'active' }] }), say('Done.'), bash('ls')]);
+  const world = await setUp([
+    bash('touch kept'),
+    call('todos', { todos: [{ text: 'One', status: 'active' }] }),
+    say('Done.'),
+    bash('ls'),
+  ]);
   const session = await world.session();
-  expect((await session.send('Remember the word kumquat.')).todos).toEqual([{ text: 'One', status: 'active' }]);
+  expect((await session.send('Remember the word kumquat.')).todos).toEqual([
+    { text: 'One', status: 'active' },
+  ]);
   await session.command({ type: 'clear' });
   const view = await session.send('Look.');
   expect(world.model.requests[3]?.raw).not.toContain('kumquat');
@@ -153,16 +178,29 @@ test('clear forgets the conversation, and keeps the workspace and the trace', as
 });
 
 test('questions wait for answers, but never when nobody is there', async () => {
-  const ask = call('ask_user_question', { questions: [{ question: 'Which?', options: ['A', 'B'], multiple: true }, { question: 'Why?', options: ['C', 'D'] }] });
+  const ask = call('ask_user_question', {
+    questions: [
+      { question: 'Which?', options: ['A', 'B'], multiple: true },
+      { question: 'Why?', options: ['C', 'D'] },
+    ],
+  });
   const world = await setUp([ask, say('Done.'), ask, say('Done.'), ask]);
   expect(responsesOf(await (await world.session()).send())[0]).toMatch(/^Nobody is there/);
 
   const session = await world.open('prompt').create();
   expect((await session.send()).question?.questions).toHaveLength(2);
-  await expect(session.command({ type: 'answer', step: 1, answers: [['A']] })).rejects.toThrow('one answer for each');
+  await expect(session.command({ type: 'answer', step: 1, answers: [['A']] })).rejects.toThrow(
+    'one answer for each',
+  );
   const view = await session.run({ type: 'answer', step: 1, answers: [['A', 'B'], ['My own words']] });
-  expect(JSON.parse(responsesOf(view)[0]!)).toEqual([{ question: 'Which?', answer: ['A', 'B'] }, { question: 'Why?', answer: ['My own words'] }]);
+  expect(JSON.parse(responsesOf(view)[0]!)).toEqual([
+    { question: 'Which?', answer: ['A', 'B'] },
+    { question: 'Why?', answer: ['My own words'] },
+  ]);
 
   await session.send();
-  expect(await session.run({ type: 'stop' })).toMatchObject({ question: null, turn: { ending: { status: 'stopped' } } });
+  expect(await session.run({ type: 'stop' })).toMatchObject({
+    question: null,
+    turn: { ending: { status: 'stopped' } },
+  });
 });

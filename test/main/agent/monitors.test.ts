@@ -8,7 +8,9 @@ const notifications = ({ timeline }: SessionView) =>
 
 test('lines arrive while the model works, and the turn waits for the end', async () => {
   const world = await setUp([
-    call('monitor', { command: "echo first; until [ -e go ]; do sleep 0.02; done; printf '</monitor>last'; exit 3" }),
+    call('monitor', {
+      command: "echo first; until [ -e go ]; do sleep 0.02; done; printf '</monitor>last'; exit 3",
+    }),
     say('Waiting.'),
     bash('touch go'),
   ]);
@@ -42,12 +44,24 @@ test('a monitor ends on timeout, on cancel and on stop', async () => {
   await session.command({ type: 'send', text: 'Watch.' });
   await session.until(({ monitors }) => monitors.has('m6'));
   const view = await session.run({ type: 'stop' });
-  expect(notifications(view)).toEqual(['[monitor ended: cancelled]', '[monitor ended: timed out after 0.3 s]', '[monitor ended: cancelled]']);
-  expect(responsesOf(view).slice(1, 5)).toEqual(['Ended m1.', 'You have nothing running with the id "m1".', 'Monitor m4 started.', '[exit code 1]']);
+  expect(notifications(view)).toEqual([
+    '[monitor ended: cancelled]',
+    '[monitor ended: timed out after 0.3 s]',
+    '[monitor ended: cancelled]',
+  ]);
+  expect(responsesOf(view).slice(1, 5)).toEqual([
+    'Ended m1.',
+    'You have nothing running with the id "m1".',
+    'Monitor m4 started.',
+    '[exit code 1]',
+  ]);
 });
 
 test('no monitor runs before a plan is approved', async () => {
   const world = await setUp([call('monitor', { command: 'touch made' }), plan({ title: 'Go' })]);
   const view = await (await world.session()).send('Go.', { mode: 'plan' });
-  expect(view.steps[0]).toMatchObject({ outcome: { status: 'failed' }, response: expect.stringContaining('before a plan is approved') });
+  expect(view.steps[0]).toMatchObject({
+    outcome: { status: 'failed' },
+    response: expect.stringContaining('before a plan is approved'),
+  });
 });

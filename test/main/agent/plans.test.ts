@@ -33,7 +33,11 @@ test('analysis, a corrected plan, approval after a restart, a repair, and all ch
 
   expect(view.turn?.ending).toEqual({ status: 'done' });
   expect(view.plan?.tasks.map(({ status }) => status)).toEqual(['done', 'done', 'unverified']);
-  expect(view.steps.filter(({ action }) => action === 'check').map(({ payload, outcome }) => [payload, outcome.exitCode])).toEqual([
+  expect(
+    view.steps
+      .filter(({ action }) => action === 'check')
+      .map(({ payload, outcome }) => [payload, outcome.exitCode]),
+  ).toEqual([
     [{ command: 'cat a', task: 1 }, 1],
     [{ command: 'cat a', task: 1 }, 0],
     [{ command: 'cat b', task: 2 }, 0],
@@ -42,7 +46,9 @@ test('analysis, a corrected plan, approval after a restart, a repair, and all ch
   ]);
   const { requests } = world.model;
   expect(lastMessageOf(requests[2])).toMatch(/did not approve[^]*Make b too\./);
-  expect(lastMessageOf(requests[4])).toContain('failed (repair 1 of 3).\n$ cat a\ncat: a: No such file or directory');
+  expect(lastMessageOf(requests[4])).toContain(
+    'failed (repair 1 of 3).\n$ cat a\ncat: a: No such file or directory',
+  );
 
   // Through every phase and the restart, each request extends the last.
   for (const [index, request] of requests.slice(1).entries()) {
@@ -60,12 +66,20 @@ test('analysis, a corrected plan, approval after a restart, a repair, and all ch
 });
 
 test('a check that keeps failing blocks the run, which cannot then be applied unreviewed', async () => {
-  const script = [plan(A, B), bash('touch other'), ...Array(4).fill(say('It works, trust me.')), say('Never mind the plan.')];
+  const script = [
+    plan(A, B),
+    bash('touch other'),
+    ...Array(4).fill(say('It works, trust me.')),
+    say('Never mind the plan.'),
+  ];
   const world = await setUp(script);
   const session = await world.session();
   const view = await session.send('Go.', AUTO);
 
-  expect(view.turn?.ending).toEqual({ status: 'blocked', reason: 'The check of task 1 (Make a) still fails after 3 repairs: `cat a`, in step 6.' });
+  expect(view.turn?.ending).toEqual({
+    status: 'blocked',
+    reason: 'The check of task 1 (Make a) still fails after 3 repairs: `cat a`, in step 6.',
+  });
   expect(view.plan?.tasks.map(({ status }) => status)).toEqual(['failing', 'pending']);
   await expect(session.apply({ unreviewed: true })).rejects.toMatchObject({ code: 'waiting' });
   expect(stateOf(await session.send('Say hello.', { mode: 'direct' }))).toBe('done');
@@ -81,27 +95,51 @@ test('a blocked plan goes on after a hint, with new repairs', async () => {
 });
 
 test('a task that a later one breaks is caught by the final checks', async () => {
-  const world = await setUp([plan(A, B), bash('touch a'), say('1'), bash('mv a b'), say('2'), bash('touch a'), say('Mended.')]);
+  const world = await setUp([
+    plan(A, B),
+    bash('touch a'),
+    say('1'),
+    bash('mv a b'),
+    say('2'),
+    bash('touch a'),
+    say('Mended.'),
+  ]);
   const session = await world.session();
   expect(stateOf(await session.send('Go.', AUTO))).toBe('done');
-  expect(lastMessageOf(world.model.requests[5])).toContain('All checks ran once more, and that of task 1 now fails');
+  expect(lastMessageOf(world.model.requests[5])).toContain(
+    'All checks ran once more, and that of task 1 now fails',
+  );
   expect(filesOf((await session.review()).files)).toEqual(['added a', 'added b']);
 });
 
 test('approving in advance does not cover a new plan that drops an approved check', async () => {
-  const world = await setUp([plan(A), say('Done.'), plan(A, B), say('Done.'), plan({ title: 'Make a', check: 'true' })]);
+  const world = await setUp([
+    plan(A),
+    say('Done.'),
+    plan(A, B),
+    say('Done.'),
+    plan({ title: 'Make a', check: 'true' }),
+  ]);
   const view = await (await world.session()).send('Go.', AUTO);
   expect([stateOf(view), view.plan?.revision, view.readOnly]).toEqual(['waiting', 3, true]);
 });
 
 test('calls that follow a proposal do not run, and a model that will not plan is not done', async () => {
   const proposal = { name: 'propose_plan', args: { summary: 'S', tasks: [A] } };
-  const world = await setUp([{ calls: [proposal, { name: 'bash', args: { command: 'touch a' } }] }, call('propose_plan', { summary: 'S', tasks: [] }), say('No.'), say('No.')]);
+  const world = await setUp([
+    { calls: [proposal, { name: 'bash', args: { command: 'touch a' } }] },
+    call('propose_plan', { summary: 'S', tasks: [] }),
+    say('No.'),
+    say('No.'),
+  ]);
   const session = await world.session();
   await session.send('Go.', { mode: 'plan' });
   const view = await session.send('Another, please.');
   expect(view.steps.map(({ outcome }) => outcome.status)).toEqual(['ok', 'refused', 'refused']);
-  expect(view.turn?.ending).toMatchObject({ status: 'blocked', reason: expect.stringContaining('without proposing a plan') });
+  expect(view.turn?.ending).toMatchObject({
+    status: 'blocked',
+    reason: expect.stringContaining('without proposing a plan'),
+  });
 });
 
 test('a waiting plan can be stopped, and approved by resuming', async () => {

@@ -52,11 +52,16 @@ test('no host file, key or engine socket is inside', async () => {
     'volume /home/agent true',
     'volume /workspace true',
   ]);
-  expect(HostConfig).toMatchObject({ NetworkMode: 'none', Privileged: false, PidsLimit: 2048, Memory: 4 * 1024 ** 3 });
+  expect(HostConfig).toMatchObject({
+    NetworkMode: 'none',
+    Privileged: false,
+    PidsLimit: 2048,
+    Memory: 4 * 1024 ** 3,
+  });
   expect(JSON.stringify(Config)).not.toContain(keyFor('openai-compatible'));
 });
 
-test('there is only loopback, and it is not the host\'s', async () => {
+test("there is only loopback, and it is not the host's", async () => {
   let connections = 0;
   const server = createServer((socket) => {
     connections++;

@@ -14,7 +14,9 @@ const containersOf = (id: string) => docker.listContainers({ all: true, ...ofSes
 
 test('closing a session ends its container; files, dependencies and home are there on resume', async () => {
   const world = await setUp([
-    bash('mkdir node_modules; echo dep > node_modules/x; echo home > ~/note; echo new > new.txt; sleep 300 &'),
+    bash(
+      'mkdir node_modules; echo dep > node_modules/x; echo home > ~/note; echo new > new.txt; sleep 300 &',
+    ),
     say('Done.'),
     bash('cat node_modules/x ~/note new.txt; pgrep sleep'),
   ]);
@@ -31,7 +33,9 @@ test('closing a session ends its container; files, dependencies and home are the
 
 test('with its volume gone, a session goes on from its checkpoint, commits included', async () => {
   const world = await setUp([
-    bash('echo new > new.txt; chmod +x new.txt; ln -s new.txt link; git add -A; git commit -qm Second; rm README.md'),
+    bash(
+      'echo new > new.txt; chmod +x new.txt; ln -s new.txt link; git add -A; git commit -qm Second; rm README.md',
+    ),
     say('Done.'),
     bash('git log --format=%s; git status --short; test -x link && cat link'),
   ]);
@@ -55,7 +59,10 @@ test('a container killed mid-step leaves that outcome unknown, and the next step
   const view = await session.settled();
 
   expect(view.steps.map(({ outcome }) => outcome.status)).toEqual(['unknown', 'ok']);
-  expect(responsesOf(view)).toEqual([expect.stringMatching(/^The sandbox ended: its container was stopped/), 'half']);
+  expect(responsesOf(view)).toEqual([
+    expect.stringMatching(/^The sandbox ended: its container was stopped/),
+    'half',
+  ]);
   expect(view.turn?.ending?.status).toBe('done');
   expect(filesOf((await session.review()).files)).toEqual(['added half.txt']);
 });
@@ -74,15 +81,23 @@ test('with no engine there is no run, no model call and no session', async () =>
 
 test('an image that the engine lacks is named, not pulled', async () => {
   const world = await setUp();
-  const caisson = openCaisson({ root: ROOT, presence: 'none', env: { ...world.env, CAISSON_IMAGE: 'caisson-test-absent' } });
+  const caisson = openCaisson({
+    root: ROOT,
+    presence: 'none',
+    env: { ...world.env, CAISSON_IMAGE: 'caisson-test-absent' },
+  });
   onTestFinished(() => caisson.close());
-  await expect(caisson.api.sessions.create({ project: world.project })).rejects.toThrow('docker pull caisson-test-absent');
+  await expect(caisson.api.sessions.create({ project: world.project })).rejects.toThrow(
+    'docker pull caisson-test-absent',
+  );
 });
 
 test("a host with no Linux Node of its own takes the guest's from an image", async () => {
   const bytes = randomBytes(300_000);
   const name = `caisson-test-node-${randomBytes(4).toString('hex')}`;
-  const log = await docker.importImage(await tarOf([{ name: 'usr/local/bin/node', bytes, mode: 0o755 }]), { repo: name });
+  const log = await docker.importImage(await tarOf([{ name: 'usr/local/bin/node', bytes, mode: 0o755 }]), {
+    repo: name,
+  });
   for await (const _ of log);
   onTestFinished(() => docker.getImage(name).remove());
   expect((await nodeFromImage(docker, name, () => {})).equals(bytes)).toBe(true);

@@ -28,7 +28,9 @@ test('a command has a terminal, its own exit code, and any length', async () => 
 test('a background job does not hold its step, and lives on through later turns', async () => {
   const world = await setUp([
     bash('sleep 300 & echo ok'),
-    bash('sleep 301 >/dev/null 2>&1 </dev/null & (while echo tick; do sleep 0.01; done; touch died) & yes & echo started'),
+    bash(
+      'sleep 301 >/dev/null 2>&1 </dev/null & (while echo tick; do sleep 0.01; done; touch died) & yes & echo started',
+    ),
     say('Started.'),
     bash(`pkill yes; sleep 0.3; ls; ${LEFT_RUNNING}`),
   ]);
@@ -66,7 +68,9 @@ test('with nobody there, a command that waits for input gets none', async () => 
 });
 
 test('someone at the app can type into a command, and watches it live', async () => {
-  const world = await setUp([bash('read -p "Name? " name; read -s word; echo "$name ${#word} $(stty size)"')]);
+  const world = await setUp([
+    bash('read -p "Name? " name; read -s word; echo "$name ${#word} $(stty size)"'),
+  ]);
   const session = await world.open('terminal').create();
   await session.command({ type: 'send', text: 'Ask me.' });
   await session.until((view) => view.steps.length > 0);
@@ -105,8 +109,12 @@ test('of 200 MB of output the model gets head, tail and a way to read more, and 
   const [flood = '', more] = responsesOf(view);
   expect(view.steps[0]?.outcome.outputBytes).toBe(2_000_000 * 101 + 13);
   expect(flood.length).toBeLessThan(26_000);
-  expect(flood).toMatch(/^first\n0+1\n[^]*0+81\n\[192\.6 MB left out here.*"step:1", "offset": 83\}\]\n[^]*0+2000000\nlast$/);
-  expect(more).toMatch(/^0+1000000\n0+1000001\n\[Lines 1000001 to 1000002\. For more, use offset 1000003\.\]$/);
+  expect(flood).toMatch(
+    /^first\n0+1\n[^]*0+81\n\[192\.6 MB left out here.*"step:1", "offset": 83\}\]\n[^]*0+2000000\nlast$/,
+  );
+  expect(more).toMatch(
+    /^0+1000000\n0+1000001\n\[Lines 1000001 to 1000002\. For more, use offset 1000003\.\]$/,
+  );
   expect(peak - before).toBeLessThan(120 * 1024 ** 2);
 });
 
@@ -118,7 +126,11 @@ test('stop ends the command and all that it started, and spares earlier jobs', a
     'env -i setsid sleep 303 &',
     'echo partial > partial.txt; echo running; sleep 304',
   ];
-  const world = await setUp([bash('sleep 300 &'), { calls: [stubborn.join('\n'), 'touch never'].map((command) => ({ name: 'bash', args: { command } })) }, bash(LEFT_RUNNING)]);
+  const world = await setUp([
+    bash('sleep 300 &'),
+    { calls: [stubborn.join('\n'), 'touch never'].map((command) => ({ name: 'bash', args: { command } })) },
+    bash(LEFT_RUNNING),
+  ]);
   const session = await world.session();
   await session.command({ type: 'send', text: 'Run.' });
   await session.until((view) => view.steps[1]?.outcome.outputBytes);

@@ -11,10 +11,20 @@ import { STRICT_MODELS, type Turn } from '../../support/strict-providers/index.t
 
 async function runElsewhere(script: Turn[], mode = 'direct', model = STRICT_MODELS.compatible) {
   const world = await setUp(script);
-  const owner = spawn(process.execPath, ['--experimental-strip-types', '--no-warnings', join(import.meta.dirname, 'owner-process.ts'), world.project, mode], {
-    env: { ...world.env, CAISSON_MODEL: model },
-    stdio: ['pipe', 'pipe', 'inherit'],
-  });
+  const owner = spawn(
+    process.execPath,
+    [
+      '--experimental-strip-types',
+      '--no-warnings',
+      join(import.meta.dirname, 'owner-process.ts'),
+      world.project,
+      mode,
+    ],
+    {
+      env: { ...world.env, CAISSON_MODEL: model },
+      stdio: ['pipe', 'pipe', 'inherit'],
+    },
+  );
   const exited = once(owner, 'exit');
   const kill = async () => {
     owner.kill('SIGKILL');
@@ -30,7 +40,11 @@ const containersOf = (id: string) => new Docker().listContainers({ all: true, ..
 test('after kill -9 the container is gone, the step is unknown, and it is not run again', async () => {
   const commands = ['echo once >> count; echo partial; sleep 300', 'touch never'];
   const session = await runElsewhere(
-    [bash('touch finished'), { calls: commands.map((command) => ({ name: 'bash', args: { command } })) }, bash('ls; cat count')],
+    [
+      bash('touch finished'),
+      { calls: commands.map((command) => ({ name: 'bash', args: { command } })) },
+      bash('ls; cat count'),
+    ],
     'direct',
     STRICT_MODELS.anthropic,
   );
@@ -49,7 +63,10 @@ test('after kill -9 the container is gone, the step is unknown, and it is not ru
 });
 
 test('what an analysis step had changed when its owner died is put back', async () => {
-  const session = await runElsewhere([bash('rm README.md; touch stray; echo up; sleep 300'), bash('ls'), plan({ title: 'Go' })], 'plan');
+  const session = await runElsewhere(
+    [bash('rm README.md; touch stray; echo up; sleep 300'), bash('ls'), plan({ title: 'Go' })],
+    'plan',
+  );
   await session.until(({ steps }) => steps[0]?.outcome.outputBytes);
   await session.kill();
   expect(responsesOf(await session.run({ type: 'resume' }))[1]).toBe('README.md');
@@ -57,12 +74,18 @@ test('what an analysis step had changed when its owner died is put back', async 
 });
 
 test('another process follows a run, and approves, steers, stops and applies through its owner', async () => {
-  const session = await runElsewhere([plan({ title: 'Go' }), bash('touch made; echo up; sleep 300'), say('Fine.')], 'plan');
+  const session = await runElsewhere(
+    [plan({ title: 'Go' }), bash('touch made; echo up; sleep 300'), say('Fine.')],
+    'plan',
+  );
   expect(stateOf(await session.settled())).toBe('waiting');
   await session.command({ type: 'approve', revision: 1 });
   await session.until(({ steps }) => steps[1]?.outcome.outputBytes);
   await session.command({ type: 'send', text: 'From the other window.' });
-  await expect(session.apply()).rejects.toMatchObject({ code: 'waiting', message: expect.stringContaining('middle of a turn') });
+  await expect(session.apply()).rejects.toMatchObject({
+    code: 'waiting',
+    message: expect.stringContaining('middle of a turn'),
+  });
   expect(stateOf(await session.run({ type: 'stop' }))).toBe('stopped');
   expect(await session.apply()).toMatchObject({ files: [{ path: 'made' }] });
 
@@ -87,5 +110,7 @@ test('a session is found by the start of its id, or as the last of its project',
   expect(await api.sessions.find({ id: 'last' })).toBe(other);
   await expect(api.steps.list({ id: '../x' })).rejects.toMatchObject({ code: 'usage' });
   await expect(mine.send('  ')).rejects.toMatchObject({ code: 'usage', message: 'The message is empty.' });
-  await expect(api.sessions.create({ project: join(world.folder, 'absent') })).rejects.toThrow('There is no folder');
+  await expect(api.sessions.create({ project: join(world.folder, 'absent') })).rejects.toThrow(
+    'There is no folder',
+  );
 });

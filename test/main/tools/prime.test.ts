@@ -31,7 +31,9 @@ test('Python is the only tool, and keeps its state through errors, timeouts and 
   expect(responsesOf(view)).toEqual([
     FRESH,
     '42',
-    expect.stringMatching(/^Traceback.*\n {2}File "<call 3>", line 3[^]*return 1 \/ 0[^]*ZeroDivisionError.*\n\[exit code 1\]$/),
+    expect.stringMatching(
+      /^Traceback.*\n {2}File "<call 3>", line 3[^]*return 1 \/ 0[^]*ZeroDivisionError.*\n\[exit code 1\]$/,
+    ),
     expect.stringContaining('SyntaxError'),
     'from a child',
     expect.stringContaining('[killed after 1 s'),
@@ -45,12 +47,19 @@ test('Python is the only tool, and keeps its state through errors, timeouts and 
 });
 
 test('code that ignores the interrupt is ended all the same', async () => {
-  const world = await setUp([run('import signal, time\nsignal.signal(2, signal.SIG_IGN)\ntime.sleep(300)', 1), run('1 + 1')]);
+  const world = await setUp([
+    run('import signal, time\nsignal.signal(2, signal.SIG_IGN)\ntime.sleep(300)', 1),
+    run('1 + 1'),
+  ]);
   expect(responsesOf(await (await world.session({ prime: true })).send())[1]).toBe(`${FRESH}\n2`);
 });
 
 test('--prime gives way to a denial, and cannot plan', async () => {
   const world = await setUp();
-  await expect(world.session({ prime: true, agent: { prompt: '---\ndisallowed_tools: python\n---\nHi.' } })).rejects.toThrow('disallows');
-  await expect((await world.session({ prime: true })).send('Go.', { mode: 'plan' })).rejects.toThrow('only tool');
+  await expect(
+    world.session({ prime: true, agent: { prompt: '---\ndisallowed_tools: python\n---\nHi.' } }),
+  ).rejects.toThrow('disallows');
+  await expect((await world.session({ prime: true })).send('Go.', { mode: 'plan' })).rejects.toThrow(
+    'only tool',
+  );
 });

@@ -33,11 +33,9 @@ test('the file tools work on the workspace, and their effects are measured', asy
     '[no matches]',
     "it's 42",
   ]);
-  expect(view.steps.flatMap(({ n, outcome }) => filesOf(outcome.files).map((file) => `${n} ${file}`))).toEqual([
-    '1 added deep/er/new.txt',
-    '4 modified old.ini',
-    '9 added by-python',
-  ]);
+  expect(
+    view.steps.flatMap(({ n, outcome }) => filesOf(outcome.files).map((file) => `${n} ${file}`)),
+  ).toEqual(['1 added deep/er/new.txt', '4 modified old.ini', '9 added by-python']);
   await session.apply();
   expect(readFileSync(join(world.project, 'old.ini'), 'latin1')).toBe('; caf\xe9\r\na = 2\r\nb');
 });

@@ -30,7 +30,9 @@ test('the database is private, in WAL mode, at format 1', () => {
   const { database, home, file } = opened();
   expect(database.pragma('journal_mode', { simple: true })).toBe('wal');
   expect(database.pragma('user_version', { simple: true })).toBe(1);
-  expect([home, file, `${file}-wal`].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600, 0o600]);
+  expect([home, file, `${file}-wal`].map((path) => statSync(path).mode & 0o777)).toEqual([
+    0o700, 0o600, 0o600,
+  ]);
 });
 
 test('events form a chain, and cannot be rewritten', () => {
@@ -46,23 +48,28 @@ test('events form a chain, and cannot be rewritten', () => {
     [2, 1, 1, 'a1'],
     [3, 2, 1, 'main'],
   ]);
-  expect(rows.map(({ hash }) => hash)).toEqual(rows.map((row, index) => chainHash(rows[index - 1]?.hash ?? '', 's', row)));
+  expect(rows.map(({ hash }) => hash)).toEqual(
+    rows.map((row, index) => chainHash(rows[index - 1]?.hash ?? '', 's', row)),
+  );
   expect(store.events('s')[1]?.data).toEqual({ text: 'lone \ud800, NUL \0' });
   expect(() => database.exec("UPDATE events SET data = '{}'")).toThrow('append-only');
   expect(() => trace.append('notice', { text: 'from a stale owner' })).toThrow('UNIQUE');
 });
 
-test.each([0, 1, 1024 ** 2, 1024 ** 2 + 1, 3 * 1024 ** 2])('a blob of %i bytes is stored once, by its hash', (size) => {
-  const { store, database } = opened();
-  const bytes = Buffer.concat([randomBytes(size >> 1)], size);
-  const writer = store.blobs.writer();
-  for (let at = 0; at < size; at += 70_001) writer.write(bytes.subarray(at, at + 70_001));
-  expect(writer.finish()).toEqual({ hash: sha256(bytes), size });
-  const rows = database.prepare('SELECT count(*) FROM blobs').pluck();
-  const before = rows.get();
-  expect(store.blobs.get(store.blobs.put(bytes)).equals(bytes)).toBe(true);
-  expect(rows.get()).toBe(before);
-});
+test.each([0, 1, 1024 ** 2, 1024 ** 2 + 1, 3 * 1024 ** 2])(
+  'a blob of %i bytes is stored once, by its hash',
+  (size) => {
+    const { store, database } = opened();
+    const bytes = Buffer.concat([randomBytes(size >> 1)], size);
+    const writer = store.blobs.writer();
+    for (let at = 0; at < size; at += 70_001) writer.write(bytes.subarray(at, at + 70_001));
+    expect(writer.finish()).toEqual({ hash: sha256(bytes), size });
+    const rows = database.prepare('SELECT count(*) FROM blobs').pluck();
+    const before = rows.get();
+    expect(store.blobs.get(store.blobs.put(bytes)).equals(bytes)).toBe(true);
+    expect(rows.get()).toBe(before);
+  },
+);
 
 test.each([
   ['from a newer Caisson', (file: string) => new Sqlite(file).exec('PRAGMA user_version = 99').close()],

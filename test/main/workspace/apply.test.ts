@@ -1,5 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, linkSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  linkSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
@@ -16,7 +25,16 @@ const LINES = 'one\r\ntwo\r\nthree\r\nfour\r\nfive \xe9';
 const read = (project: string, path: string) => readFileSync(join(project, path), 'latin1');
 
 const EVERY_KIND = {
-  files: { 'text.txt': Buffer.from(LINES, 'latin1'), 'old name': 'moves\n', gone: 'x', 'run.sh': 'exit\n', 'dir/x': 'x', file: 'f', 'becomes-link': 'l', 'data.bin': Buffer.from([0, 1]) },
+  files: {
+    'text.txt': Buffer.from(LINES, 'latin1'),
+    'old name': 'moves\n',
+    gone: 'x',
+    'run.sh': 'exit\n',
+    'dir/x': 'x',
+    file: 'f',
+    'becomes-link': 'l',
+    'data.bin': Buffer.from([0, 1]),
+  },
   command: [
     'sed -i s/two/2/ text.txt',
     "mkdir new; mv 'old name' 'new/na\"mé'",
@@ -31,7 +49,10 @@ test('binary files, modes, renames, deletions and links are applied, and undone'
   const { project } = session;
   const before = treeOf(project);
   expect(before).toHaveProperty('gone');
-  expect((await session.review()).files.find(({ renamedFrom }) => renamedFrom)).toMatchObject({ path: 'new/na"mé', renamedFrom: 'old name' });
+  expect((await session.review()).files.find(({ renamedFrom }) => renamedFrom)).toMatchObject({
+    path: 'new/na"mé',
+    renamedFrom: 'old name',
+  });
 
   expect(await session.apply()).toMatchObject({ status: 'applied' });
   const { 'random.bin': _, ...after } = treeOf(project);
@@ -46,7 +67,11 @@ test('binary files, modes, renames, deletions and links are applied, and undone'
     'becomes-link': '-> run.sh',
     'data.bin': `644 ${'\0\xff'.repeat(300)}`,
   });
-  expect(execFileSync('sha256sum', { input: readFileSync(join(project, 'random.bin')) }).toString().trim()).toBe(session.responses[1]);
+  expect(
+    execFileSync('sha256sum', { input: readFileSync(join(project, 'random.bin')) })
+      .toString()
+      .trim(),
+  ).toBe(session.responses[1]);
   expect(await session.review()).toMatchObject({ files: [], canUndo: true });
 
   await session.command({ type: 'undo' });
@@ -61,43 +86,67 @@ test('git apply makes the same of the patch as apply does', async () => {
   const twin = join(session.folder, 'twin');
   cpSync(session.project, twin, { recursive: true });
   const parts = await Array.fromAsync(await session.api.review.patch({ id: session.id }));
-  writeFileSync(join(session.folder, 'patch'), Buffer.concat(parts.map((part) => Buffer.from(part, 'base64'))));
+  writeFileSync(
+    join(session.folder, 'patch'),
+    Buffer.concat(parts.map((part) => Buffer.from(part, 'base64'))),
+  );
   git(twin, 'apply', '../patch');
   await session.apply();
   expect(treeOf(twin)).toEqual(treeOf(session.project));
 });
 
 test("the user's edits to other lines are merged, kept by later applies, and brought in at the next turn", async () => {
-  const world = await setUp([bash('sed -i s/one/1/ a.txt'), say('Done.'), bash('sed -i s/three/3/ a.txt; ls; grep -ac FIVE a.txt')], {
-    'a.txt': Buffer.from(LINES, 'latin1'),
-    'old/removed.txt': '',
-  });
+  const world = await setUp(
+    [bash('sed -i s/one/1/ a.txt'), say('Done.'), bash('sed -i s/three/3/ a.txt; ls; grep -ac FIVE a.txt')],
+    {
+      'a.txt': Buffer.from(LINES, 'latin1'),
+      'old/removed.txt': '',
+    },
+  );
   const session = await world.session();
   await session.send();
-  writeFiles(world.project, { 'a.txt': Buffer.from(LINES.replace('five', 'FIVE'), 'latin1'), 'mine.txt': 'mine' });
+  writeFiles(world.project, {
+    'a.txt': Buffer.from(LINES.replace('five', 'FIVE'), 'latin1'),
+    'mine.txt': 'mine',
+  });
   rmSync(join(world.project, 'old'), { recursive: true });
   await session.apply();
   expect(read(world.project, 'a.txt')).toBe('1\r\ntwo\r\nthree\r\nfour\r\nFIVE \xe9');
   expect(await session.apply()).toMatchObject({ files: [] });
 
   const view = await session.send();
-  expect(lastMessageOf(world.model.requests[2])).toContain('the workspace now has their edits: old/removed.txt, a.txt, mine.txt');
+  expect(lastMessageOf(world.model.requests[2])).toContain(
+    'the workspace now has their edits: old/removed.txt, a.txt, mine.txt',
+  );
   expect(responsesOf(view)[1]).toBe('a.txt  mine.txt\n1');
   await session.apply();
-  expect(treeOf(world.project)).toEqual({ 'a.txt': '644 1\r\ntwo\r\n3\r\nfour\r\nFIVE \xe9', 'mine.txt': '644 mine' });
+  expect(treeOf(world.project)).toEqual({
+    'a.txt': '644 1\r\ntwo\r\n3\r\nfour\r\nFIVE \xe9',
+    'mine.txt': '644 mine',
+  });
 });
 
 test('when the user changed the same thing, nothing is written and each conflict is named', async () => {
   const session = await afterCommands(
-    ['sed -i s/two/agent/ same.txt; echo agent | tee -a deleted.txt binary > both.txt; rm edited.txt; echo agent > .env; echo fine > fine.txt; touch folder'],
+    [
+      'sed -i s/two/agent/ same.txt; echo agent | tee -a deleted.txt binary > both.txt; rm edited.txt; echo agent > .env; echo fine > fine.txt; touch folder',
+    ],
     { 'same.txt': 'one\ntwo\n', 'deleted.txt': 'x\n', 'edited.txt': 'x\n', binary: '\0', '.env': 'SECRET=1' },
   );
-  writeFiles(session.project, { 'same.txt': 'one\nuser\n', 'both.txt': 'user', 'edited.txt': 'user', binary: 'user\0', 'folder/mine': '' });
+  writeFiles(session.project, {
+    'same.txt': 'one\nuser\n',
+    'both.txt': 'user',
+    'edited.txt': 'user',
+    binary: 'user\0',
+    'folder/mine': '',
+  });
   rmSync(join(session.project, 'deleted.txt'));
   const before = treeOf(session.project);
 
   const result = await session.apply();
-  expect(result?.status === 'conflict' && result.conflicts.map(({ path, reason }) => `${path}: ${reason}`)).toEqual([
+  expect(
+    result?.status === 'conflict' && result.conflicts.map(({ path, reason }) => `${path}: ${reason}`),
+  ).toEqual([
     '.env: the agent made it, and the project has another file of that name',
     'binary: you and the agent both changed it, and it is binary or too large to merge',
     'both.txt: the agent made it, and the project has another file of that name',
@@ -109,7 +158,9 @@ test('when the user changed the same thing, nothing is written and each conflict
   expect(treeOf(session.project)).toEqual(before);
 
   await session.send();
-  expect(lastMessageOf(session.model.requests.at(-1))).toMatch(/conflict with yours, and were not brought in: .*same\.txt/);
+  expect(lastMessageOf(session.model.requests.at(-1))).toMatch(
+    /conflict with yours, and were not brought in: .*same\.txt/,
+  );
   expect(await session.apply()).toMatchObject({ status: 'conflict' });
 });
 
@@ -117,13 +168,18 @@ test('undo over a later edit is a conflict', async () => {
   const session = await afterCommands(['echo agent | tee a.txt > b.txt']);
   await session.apply();
   writeFiles(session.project, { 'b.txt': 'mine' });
-  expect(await session.command({ type: 'undo' })).toEqual({ status: 'conflict', conflicts: [{ path: 'b.txt', reason: 'you changed it after the apply' }] });
+  expect(await session.command({ type: 'undo' })).toEqual({
+    status: 'conflict',
+    conflicts: [{ path: 'b.txt', reason: 'you changed it after the apply' }],
+  });
   expect(read(session.project, 'a.txt')).toBe('agent\n');
 });
 
 test('apply never writes through a link, or into .git', async () => {
   const session = await afterCommands(
-    ['echo agent > .git/config; mkdir -p .git/hooks sub/.git; touch .git/hooks/pre-commit sub/.git/config; echo agent > hard; rm out; mkdir out; echo agent > out/x; echo agent > dir/x'],
+    [
+      'echo agent > .git/config; mkdir -p .git/hooks sub/.git; touch .git/hooks/pre-commit sub/.git/config; echo agent > hard; rm out; mkdir out; echo agent > out/x; echo agent > dir/x',
+    ],
     { hard: 'shared', 'dir/x': 'x' },
     (project) => {
       writeFiles(join(project, '..', 'outside'), { x: 'outside' });
@@ -138,19 +194,30 @@ test('apply never writes through a link, or into .git', async () => {
 
   rmSync(dir, { recursive: true });
   symlinkSync('../outside', dir);
-  expect(await session.apply()).toEqual({ status: 'conflict', conflicts: [{ path: 'dir/x', reason: 'dir is a link in the project, not a folder' }] });
+  expect(await session.apply()).toEqual({
+    status: 'conflict',
+    conflicts: [{ path: 'dir/x', reason: 'dir is a link in the project, not a folder' }],
+  });
 
   rmSync(dir);
   writeFiles(session.project, { 'dir/x': 'x' });
   await session.apply();
-  expect(treeOf(session.project)).toEqual({ hard: '644 agent\n', 'out/x': '644 agent\n', 'dir/x': '644 agent\n' });
+  expect(treeOf(session.project)).toEqual({
+    hard: '644 agent\n',
+    'out/x': '644 agent\n',
+    'dir/x': '644 agent\n',
+  });
   expect(untouched()).toEqual(before);
 });
 
 test('other spellings of .git are refused too, and no file becomes writable by others', async () => {
-  const spelled = await afterCommands(["mkdir .GIT 'git~1' '.git. '; touch .GIT/config 'git~1/config' '.git. /config'"]);
+  const spelled = await afterCommands([
+    "mkdir .GIT 'git~1' '.git. '; touch .GIT/config 'git~1/config' '.git. /config'",
+  ]);
   const result = await spelled.apply();
-  expect(result?.status === 'conflict' && result.conflicts.map(({ reason }) => reason)).toEqual(Array(3).fill('Caisson never writes into .git'));
+  expect(result?.status === 'conflict' && result.conflicts.map(({ reason }) => reason)).toEqual(
+    Array(3).fill('Caisson never writes into .git'),
+  );
 
   const open = await afterCommands(['touch wide; chmod 4777 wide']);
   await open.apply();
@@ -158,10 +225,23 @@ test('other spellings of .git are refused too, and no file becomes writable by o
 });
 
 test('an ignored result is listed, and written only when asked for', async () => {
-  const session = await afterCommands(['mkdir out; echo png > out/chart.png; echo log > a.log; echo code > main.py'], { '.gitignore': 'out/\n*.log\n' });
-  expect((await session.review()).files.map(({ path, ignored }) => [path, ignored])).toEqual([['a.log', true], ['main.py', false], ['out/chart.png', true]]);
-  expect(await session.apply()).toMatchObject({ files: [{ path: 'main.py' }], unsaved: ['a.log', 'out/chart.png'] });
-  expect(await session.apply({ save: ['*.png'] })).toMatchObject({ files: [{ path: 'out/chart.png' }], unsaved: ['a.log'] });
+  const session = await afterCommands(
+    ['mkdir out; echo png > out/chart.png; echo log > a.log; echo code > main.py'],
+    { '.gitignore': 'out/\n*.log\n' },
+  );
+  expect((await session.review()).files.map(({ path, ignored }) => [path, ignored])).toEqual([
+    ['a.log', true],
+    ['main.py', false],
+    ['out/chart.png', true],
+  ]);
+  expect(await session.apply()).toMatchObject({
+    files: [{ path: 'main.py' }],
+    unsaved: ['a.log', 'out/chart.png'],
+  });
+  expect(await session.apply({ save: ['*.png'] })).toMatchObject({
+    files: [{ path: 'out/chart.png' }],
+    unsaved: ['a.log'],
+  });
   await session.send();
   expect(filesOf((await session.review()).files)).toEqual(['added a.log']);
 });
@@ -207,16 +287,25 @@ test('after a branch switch, sync and apply pause; a stale review is refused', a
   git(session.project, 'switch', '--quiet', '-c', 'other');
   writeFiles(session.project, { 'README.md': 'On the other branch.' });
   const { timeline } = await session.send();
-  expect(timeline.filter(({ type }) => type === 'notice' || type === 'workspace.synced')).toMatchObject([{ data: { text: expect.stringContaining('from main to other') } }]);
+  expect(timeline.filter(({ type }) => type === 'notice' || type === 'workspace.synced')).toMatchObject([
+    { data: { text: expect.stringContaining('from main to other') } },
+  ]);
 
   expect(await session.apply()).toEqual({ status: 'branch-changed', from: 'main', to: 'other' });
-  await expect(session.apply({ acceptBranch: true, reviewed: 1 })).rejects.toThrow('changed after this review');
+  await expect(session.apply({ acceptBranch: true, reviewed: 1 })).rejects.toThrow(
+    'changed after this review',
+  );
   const { filesSeq } = await session.review();
-  expect(await session.apply({ acceptBranch: true, reviewed: filesSeq })).toMatchObject({ files: [{ path: 'a.txt' }] });
+  expect(await session.apply({ acceptBranch: true, reviewed: filesSeq })).toMatchObject({
+    files: [{ path: 'a.txt' }],
+  });
 });
 
 test('a write that fails half-way leaves the project as it was', async () => {
-  const session = await afterCommands(['rm gone; echo one > a.txt; echo two > z.txt'], { gone: 'x', 'a.txt': 'a' });
+  const session = await afterCommands(['rm gone; echo one > a.txt; echo two > z.txt'], {
+    gone: 'x',
+    'a.txt': 'a',
+  });
   const before = treeOf(session.project);
   const { hash } = (await session.review()).files.at(-1)!.after!;
   await session.close();
@@ -227,7 +316,11 @@ test('a write that fails half-way leaves the project as it was', async () => {
 });
 
 test('an apply cut short by a crash is taken back at the next start', async () => {
-  const session = await afterCommands(['rm gone; mkdir new; echo agent | tee a.txt new/b.txt > z.txt'], { gone: 'x', 'a.txt': 'a', 'z.txt': 'z' });
+  const session = await afterCommands(['rm gone; mkdir new; echo agent | tee a.txt new/b.txt > z.txt'], {
+    gone: 'x',
+    'a.txt': 'a',
+    'z.txt': 'z',
+  });
   const before = treeOf(session.project);
   await session.close();
   const store = new Store(session.home);

@@ -33,7 +33,9 @@ test.each([
   ['a repository with no commit', (project: string) => void git(project, 'init', '--quiet')],
 ])('%s is copied without its ignored files and secrets', async (_, prepare) => {
   const { responses, view, model } = await afterCommands([ALL_FILES], MIXED, prepare);
-  expect(responses[0]).toBe('.env.example .gitignore keep.log public.pem src/.gitignore src/main.js with space é.txt');
+  expect(responses[0]).toBe(
+    '.env.example .gitignore keep.log public.pem src/.gitignore src/main.js with space é.txt',
+  );
   expect(view.leftOut.map(({ path, reason }) => `${reason} ${path}`).sort()).toEqual([
     'ignored build/',
     'ignored env/',
@@ -45,7 +47,9 @@ test.each([
     'secret config/.env.production',
     'secret server.pem',
   ]);
-  expect(lastMessageOf(model.requests[0])).toMatch(/src\/main\.js[^]*Left out.*\.env \(secret\)[^]*Sandbox: Debian.*python3 3.*pytest.*matplotlib.*git, rg/);
+  expect(lastMessageOf(model.requests[0])).toMatch(
+    /src\/main\.js[^]*Left out.*\.env \(secret\)[^]*Sandbox: Debian.*python3 3.*pytest.*matplotlib.*git, rg/,
+  );
 });
 
 test('--include brings in what would be left out, also in a later turn', async () => {
@@ -110,20 +114,32 @@ test('a committed secret is in neither the files nor the history, and git still 
 
 test("no program named by the repository's configuration runs on the host", async () => {
   let marks = '';
-  const { responses, apply } = await afterCommands(['echo more >> a.txt; git log --oneline | wc -l'], { 'a.txt': 'a\n' }, (project) => {
-    writeFiles(project, { '.gitattributes': '* filter=spy diff=spy\n' });
-    commitAll(project);
-    marks = join(project, '..', 'marks');
-    mkdirSync(marks);
-    const spy = join(project, '..', 'spy');
-    writeFileSync(spy, `#!/bin/sh\ntouch ${marks}/$$\n`, { mode: 0o755 });
-    for (const hook of ['post-index-change', 'reference-transaction']) symlinkSync(spy, join(project, '.git/hooks', hook));
-    const keys = ['core.fsmonitor', 'core.pager', 'filter.spy.clean', 'filter.spy.smudge', 'diff.spy.textconv', 'core.alternateRefsCommand'];
-    for (const key of keys) git(project, 'config', key, spy);
-    git(project, 'status');
-    expect(readdirSync(marks)).not.toEqual([]);
-    for (const mark of readdirSync(marks)) rmSync(join(marks, mark));
-  });
+  const { responses, apply } = await afterCommands(
+    ['echo more >> a.txt; git log --oneline | wc -l'],
+    { 'a.txt': 'a\n' },
+    (project) => {
+      writeFiles(project, { '.gitattributes': '* filter=spy diff=spy\n' });
+      commitAll(project);
+      marks = join(project, '..', 'marks');
+      mkdirSync(marks);
+      const spy = join(project, '..', 'spy');
+      writeFileSync(spy, `#!/bin/sh\ntouch ${marks}/$$\n`, { mode: 0o755 });
+      for (const hook of ['post-index-change', 'reference-transaction'])
+        symlinkSync(spy, join(project, '.git/hooks', hook));
+      const keys = [
+        'core.fsmonitor',
+        'core.pager',
+        'filter.spy.clean',
+        'filter.spy.smudge',
+        'diff.spy.textconv',
+        'core.alternateRefsCommand',
+      ];
+      for (const key of keys) git(project, 'config', key, spy);
+      git(project, 'status');
+      expect(readdirSync(marks)).not.toEqual([]);
+      for (const mark of readdirSync(marks)) rmSync(join(marks, mark));
+    },
+  );
   expect(responses).toEqual(['1']);
   expect(await apply()).toMatchObject({ status: 'applied' });
   expect(readdirSync(marks)).toEqual([]);
@@ -168,7 +184,9 @@ test('a file that is too large is left out; a folder that is too large is refuse
     writeFiles(project, { [path]: '' });
     truncateSync(join(project, path), megabytes * 1024 ** 2);
   };
-  const { view, project, session } = await afterCommands(['ls'], undefined, (folder) => sparse(folder, 'huge.bin', 300));
+  const { view, project, session } = await afterCommands(['ls'], undefined, (folder) =>
+    sparse(folder, 'huge.bin', 300),
+  );
   expect(view.leftOut).toEqual([{ path: 'huge.bin', reason: 'too large' }]);
 
   for (let n = 0; n < 21; n++) sparse(project, `videos/${n}.mp4`, 200);

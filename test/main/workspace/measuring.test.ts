@@ -58,18 +58,23 @@ test('what changes between steps is recorded as background', async () => {
   });
   const view = await (await world.session()).send();
   expect(view.steps.map(({ outcome }) => outcome.files)).toEqual([[], []]);
-  expect(view.timeline.filter(({ type }) => type === 'workspace.changed')).toMatchObject([{ data: { steps: [], changes: [{ path: 'late.txt' }] } }]);
+  expect(view.timeline.filter(({ type }) => type === 'workspace.changed')).toMatchObject([
+    { data: { steps: [], changes: [{ path: 'late.txt' }] } },
+  ]);
 });
 
 test('before a plan is approved no change lasts, by any route', async () => {
-  const look = "find . -path ./.git -prune -o -printf '%P %y %m %s\\n' | grep -v ' d ' | sort | md5sum; find . -path ./.git -prune -o -type d -printf '%P %m\\n' | sort | xargs; cat a.txt; git log --format=%s; git status --short";
+  const look =
+    "find . -path ./.git -prune -o -printf '%P %y %m %s\\n' | grep -v ' d ' | sort | md5sum; find . -path ./.git -prune -o -type d -printf '%P %m\\n' | sort | xargs; cat a.txt; git log --format=%s; git status --short";
   const world = await setUp(
     [
       bash(look),
       call('write', { path: 'a.txt', content: 'by write' }),
       call('edit', { path: 'a.txt', old: 'one', new: 'by edit' }),
       call('python', { code: "import shutil; shutil.rmtree('src')" }),
-      bash('echo by-shell > a.txt; mkdir -p new/empty; touch new/x; chmod +x src/b.txt; chmod 500 src; git commit -qam Sneaked'),
+      bash(
+        'echo by-shell > a.txt; mkdir -p new/empty; touch new/x; chmod +x src/b.txt; chmod 500 src; git commit -qam Sneaked',
+      ),
       bash('rm -rf .git src a.txt; ln -s /tmp src; mkdir -p a.txt/inner; touch a.txt/inner/x'),
       bash('(sleep 0.5; echo late > a.txt) & setsid -f sh -c "sleep 0.5; echo late > a.txt"'),
       bash(`sleep 1; ${look}`),
@@ -83,8 +88,14 @@ test('before a plan is approved no change lasts, by any route', async () => {
   const responses = responsesOf(view);
 
   expect(responses[7]).toBe(responses[0]);
-  expect(responses[1]).toBe('Wrote a.txt (8 B).\n[Put back, since no change lasts before a plan is approved: a.txt]');
-  expect(filesOf(view.steps[4]?.outcome.putBack)).toEqual(['modified a.txt', 'added new/x', 'modified src/b.txt']);
+  expect(responses[1]).toBe(
+    'Wrote a.txt (8 B).\n[Put back, since no change lasts before a plan is approved: a.txt]',
+  );
+  expect(filesOf(view.steps[4]?.outcome.putBack)).toEqual([
+    'modified a.txt',
+    'added new/x',
+    'modified src/b.txt',
+  ]);
   expect(responses[6]).toMatch(/background jobs ended with the step/);
   expect(view.steps.flatMap(({ outcome }) => outcome.files)).toEqual([]);
   expect((await session.review()).files).toEqual([]);
@@ -101,7 +112,10 @@ test('after random file operations, apply makes the project what running them on
     path.map((target) => `rm -rf ${target}; ln -s nowhere/x ${target}`),
     path.map((target) => `rm -rf ${target}; mkdir -p ${target}; echo fresh > ${target}/a`),
   );
-  const commands = fc.sample(fc.array(operation, { minLength: 1, maxLength: 4 }), { seed: 7, numRuns: 120 });
+  const commands = await fc.sample(fc.array(operation, { minLength: 1, maxLength: 4 }), {
+    seed: 7,
+    numRuns: 120,
+  });
   const scripts = commands.map((operations) => `umask 022; { ${operations.join('; ')}; } 2>/dev/null; true`);
   const turns = Array.from({ length: 12 }, (_, turn) => scripts.slice(turn * 10, turn * 10 + 10));
   const world = await setUp(

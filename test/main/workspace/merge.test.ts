@@ -22,15 +22,31 @@ test.each([
   expect(mergeText(base, other, one)).toHaveProperty('conflict');
 });
 
-test('edits to different halves always merge, and lose nothing', () => {
+test('edits to different halves always merge, and lose nothing', async () => {
   const half = (mark: string) =>
-    fc.array(fc.constantFrom('keep', 'drop', 'change', 'add'), { minLength: 1, maxLength: 8 }).map((fates) => ({
-      base: fates.map((_, n) => `${mark}${n}\n`).join(''),
-      edited: fates.map((fate, n) => ({ keep: `${mark}${n}\n`, drop: '', change: `${mark}${n}!\n`, add: `${mark}${n}\n${mark}${n}+\n` })[fate]).join(''),
-    }));
-  fc.assert(
+    fc
+      .array(fc.constantFrom('keep', 'drop', 'change', 'add'), { minLength: 1, maxLength: 8 })
+      .map((fates) => ({
+        base: fates.map((_, n) => `${mark}${n}\n`).join(''),
+        edited: fates
+          .map(
+            (fate, n) =>
+              ({
+                keep: `${mark}${n}\n`,
+                drop: '',
+                change: `${mark}${n}!\n`,
+                add: `${mark}${n}\n${mark}${n}+\n`,
+              })[fate],
+          )
+          .join(''),
+      }));
+  await fc.assert(
     fc.property(half('top'), half('end'), (top, end) => {
-      const merged = mergeText(`${top.base}-\n${end.base}`, `${top.edited}-\n${end.base}`, `${top.base}-\n${end.edited}`);
+      const merged = mergeText(
+        `${top.base}-\n${end.base}`,
+        `${top.edited}-\n${end.base}`,
+        `${top.base}-\n${end.edited}`,
+      );
       expect(merged).toEqual({ text: `${top.edited}-\n${end.edited}` });
     }),
     { seed: 1, numRuns: 500 },
