@@ -19,7 +19,6 @@ const HEADERS = {
   'cross-origin-resource-policy': 'same-origin',
   'referrer-policy': 'no-referrer',
   'x-content-type-options': 'nosniff',
-  'cache-control': 'no-store',
 };
 
 const MEDIA_TYPES = new Map([
@@ -50,5 +49,7 @@ export async function readPage(folder: string, path: string): Promise<Page> {
   const mediaType = BUILT_FILE.test(file) && MEDIA_TYPES.get(extname(file));
   const body = mediaType && (await readFile(join(folder, file)).catch(() => null));
   if (!body) return refusal(404, 'Not found.');
-  return { status: 200, headers: { ...HEADERS, 'content-type': mediaType }, body };
+  // An asset's name holds the hash of its content.
+  const caching = file.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-store';
+  return { status: 200, headers: { ...HEADERS, 'content-type': mediaType, 'cache-control': caching }, body };
 }

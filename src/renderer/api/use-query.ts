@@ -1,0 +1,24 @@
+import { useCallback, useState } from 'react';
+import { useSubscription } from './use-subscription.ts';
+
+export interface Query<Data> {
+  /** The last answer, which stays while the next one loads. */
+  data: Data | undefined;
+  error: string | null;
+  reload: () => void;
+}
+
+/** Calls `load` whenever it or `version` changes. Null leaves things as they are. */
+export function useQuery<Data>(load: (() => Promise<Data>) | null, version?: number): Query<Data> {
+  const [data, setData] = useState<Data>();
+  const fetchData = useCallback(
+    async (signal: AbortSignal) => {
+      if (!load) return;
+      const answer = await load();
+      if (!signal.aborted) setData(answer);
+    },
+    [load],
+  );
+  const { error, retry } = useSubscription(fetchData, version);
+  return { data, error, reload: retry };
+}

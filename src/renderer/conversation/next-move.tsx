@@ -1,0 +1,85 @@
+import { count } from '../../shared/format.ts';
+import { awaitsApproval } from '../../shared/session-view.ts';
+import { folderName } from '../ui/folder-name.ts';
+import { go, hrefOf } from '../routes.ts';
+import { isTurnOpen, useSession } from '../session/context.ts';
+import { Button } from '../ui/button.tsx';
+import { Failure, Notice } from '../ui/notice.tsx';
+import { PRIMARY } from '../ui/shortcuts.ts';
+import { statusLabel } from '../ui/status.tsx';
+import { Questions } from './questions.tsx';
+
+/** What the session waits for the user to decide. */
+export function NextMove() {
+  const { view, state, review, give } = useSession();
+  const { question, plan, turn } = view;
+  if (question) return <Questions key={question.step} {...question} />;
+  if (state === 'waiting' && plan && awaitsApproval(view)) {
+    const approve = () => give({ type: 'approve', revision: plan.revision });
+    return (
+      <Notice
+        actions={
+          <Button look="primary" shortcut={PRIMARY} onClick={approve}>
+            Approve
+          </Button>
+        }
+      >
+        Approve the plan, or say below what to change.
+      </Notice>
+    );
+  }
+  if (!turn || isTurnOpen(state)) return null;
+
+  const resume = () => give({ type: 'resume', autoApprove: turn.autoApprove });
+  return (
+    <>
+      {state !== 'done' && (
+        <Notice
+          actions={
+            <Button look="primary" shortcut={PRIMARY} onClick={resume}>
+              {state === 'limit' ? 'Extend and continue' : 'Resume'}
+            </Button>
+          }
+        >
+          {statusLabel(state)}, with the work unfinished.
+        </Notice>
+      )}
+      <Failure error={review.error} />
+      {review.isCurrent && review.files.length > 0 && <ChangedFiles />}
+    </>
+  );
+}
+
+function ChangedFiles() {
+  const { id, view, state, review } = useSession();
+  const flagged = review.chosen.filter(({ risk }) => risk).length;
+  const ignored = review.files.length - review.chosen.length;
+  // A flagged file, or unfinished work, is applied from the review, where it can be seen.
+  const offersApply = state === 'done' && flagged === 0 && review.chosen.length > 0;
+  const leadsToReview = state === 'done' && !offersApply;
+  return (
+    <Notice
+      actions={
+        <>
+          <Button
+            look={leadsToReview ? 'primary' : 'plain'}
+            shortcut={leadsToReview ? PRIMARY : undefined}
+            onClick={() => go(hrefOf(id, 'review'))}
+          >
+            Review
+          </Button>
+          {offersApply && (
+            <Button look="primary" shortcut={PRIMARY} disabled={!review.canApply} onClick={review.apply}>
+              Apply
+            </Button>
+          )}
+        </>
+      }
+    >
+      <span className="font-medium">{count(review.files.length, 'file')} changed</span>
+      {flagged > 0 && <span className="text-warn">, {flagged} flagged</span>}
+      {ignored > 0 && `, ${ignored} ignored`}
+      <span className="text-soft">, not yet in {folderName(view.project)}</span>
+    </Notice>
+  );
+}

@@ -1,0 +1,77 @@
+import { count } from '../../shared/format.ts';
+import { currentTask, MAX_REPAIRS, type PlanState, type TaskProgress } from '../../shared/plan.ts';
+import { inert, inertLine } from '../../shared/terminal-text.ts';
+import { hrefOf } from '../routes.ts';
+import { useSession } from '../session/context.ts';
+import { LongText } from '../ui/bounded.tsx';
+import { Disclosure } from '../ui/disclosure.tsx';
+import { Tag } from '../ui/section.tsx';
+import { StatusIcon } from '../ui/status.tsx';
+
+export function PlanCard({ plan }: { plan: PlanState }) {
+  const title = plan.revision > 1 ? `Plan, revision ${plan.revision}` : 'Plan';
+  const lists = Object.entries({ Files: plan.files, Hosts: plan.hosts });
+  const card = (
+    <section aria-label={title} className="space-y-2.5 rounded-xl border bg-panel px-4 py-3">
+      <header className="flex items-center justify-between">
+        <h2 className="font-semibold">{title}</h2>
+        {plan.status === 'proposed' && <Tag className="text-warn">proposed</Tag>}
+      </header>
+      <p className="wrap-anywhere whitespace-pre-wrap">{inert(plan.summary)}</p>
+      <Tasks plan={plan} showsChecks />
+      {lists.map(
+        ([name, items = []]) =>
+          items.length > 0 && (
+            <LongText
+              key={name}
+              text={`${name}: ${inertLine(items.join(', '))}`}
+              className="text-xs text-soft"
+            />
+          ),
+      )}
+    </section>
+  );
+  if (plan.status === 'corrected') return <Disclosure summary={`${title}, replaced`}>{card}</Disclosure>;
+  return <div className="py-2">{card}</div>;
+}
+
+function verdictOf({ status, failures }: TaskProgress): string {
+  if (status === 'done') return failures > 0 ? `passed after ${count(failures, 'repair')}` : 'passed';
+  if (status !== 'failing') return status === 'unverified' ? 'unverified' : '';
+  if (failures > MAX_REPAIRS) return `still failing after ${MAX_REPAIRS} repairs`;
+  return failures > 0 ? `failing, repair ${failures} of ${MAX_REPAIRS}` : 'failing';
+}
+
+export function Tasks({ plan, showsChecks = false }: { plan: PlanState; showsChecks?: boolean }) {
+  const { id, state } = useSession();
+  const active = plan.status === 'approved' && state === 'running' ? currentTask(plan) : -1;
+  return (
+    <ol className={showsChecks ? 'space-y-2' : 'space-y-1'}>
+      {plan.tasks.map((task, index) => (
+        <li key={index} className="flex gap-2">
+          <StatusIcon
+            status={index === active && task.status === 'pending' ? 'active' : task.status}
+            className="mt-0.75"
+          />
+          <div className="min-w-0 flex-1 wrap-anywhere">
+            <span className={`mr-2 ${showsChecks ? 'font-medium' : ''}`}>{inertLine(task.title)}</span>
+            {task.status !== 'pending' && (
+              <a
+                href={task.checkStep === null ? undefined : hrefOf(id, 'audit', task.checkStep)}
+                className={`inline-block text-xs [[href]]:hover:underline ${task.status === 'failing' ? 'text-bad' : 'text-soft'}`}
+              >
+                {verdictOf(task)}
+              </a>
+            )}
+            {showsChecks &&
+              (task.check ? (
+                <p className="code text-soft">$ {inert(task.check)}</p>
+              ) : (
+                <p className="text-xs text-warn">No check: nothing will prove this task.</p>
+              ))}
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+}

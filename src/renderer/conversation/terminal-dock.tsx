@@ -1,0 +1,42 @@
+import { ChevronDown, ChevronUp } from 'lucide-react';
+import { useState } from 'react';
+import { agentOf, type SessionView, type Step } from '../../shared/session-view.ts';
+import { StepLine } from '../audit/step-line.tsx';
+import { useSession } from '../session/context.ts';
+import { LiveTerminal } from '../terminal/live-terminal.tsx';
+import { IconButton } from '../ui/button.tsx';
+
+/** These have a terminal before they print anything. */
+const COMMANDS = new Set(['bash', 'python', 'check']);
+
+/** The last one stays up between commands, so that the layout does not jump with every step. */
+const lastCommand = ({ steps, turn }: SessionView, agent: string): Step | undefined =>
+  steps
+    .slice(steps.length - (turn?.steps ?? 0))
+    .findLast(
+      (step) =>
+        step.agent === agent &&
+        (COMMANDS.has(step.action) || (step.outcome.status === 'running' && step.outcome.outputBytes > 0)),
+    );
+
+export function TerminalDock({ agent }: { agent: string }) {
+  const { id, view, state } = useSession();
+  const [isOpen, setOpen] = useState(true);
+  const step = state === 'running' && !agentOf(view, agent).ending && lastCommand(view, agent);
+  if (!step) return null;
+  const isRunning = step.outcome.status === 'running';
+  return (
+    <section aria-label="Terminal" className="space-y-1 border-t pt-1.5">
+      <header className="flex items-center gap-2">
+        <StepLine step={step} />
+        {isRunning && isOpen && <span className="text-xs text-soft">Click to type</span>}
+        <IconButton
+          icon={isOpen ? ChevronDown : ChevronUp}
+          label={isOpen ? 'Hide the terminal' : 'Show the terminal'}
+          onClick={() => setOpen(!isOpen)}
+        />
+      </header>
+      {isOpen && <LiveTerminal id={id} n={step.n} isRunning={isRunning} height="h-[22vh]" />}
+    </section>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ChangeKind, Entry, FileChange } from '../../shared/files.ts';
+import { inertLine } from '../../shared/terminal-text.ts';
+import { Tag } from '../ui/section.tsx';
+
+/** A change of a step, or of a review. */
+export type ShownFile = FileChange & { renamedFrom?: string | null };
+
+const MARKS: Record<ChangeKind | 'renamed', [letter: string, colour: string]> = {
+  added: ['A', 'text-good'],
+  modified: ['M', 'text-warn'],
+  deleted: ['D', 'text-bad'],
+  renamed: ['R', 'text-accent'],
+};
+
+export function FileLabel({ file, wraps = false }: { file: ShownFile; wraps?: boolean }) {
+  const kind = file.renamedFrom ? 'renamed' : file.change;
+  const [letter, colour] = MARKS[kind];
+  const path = inertLine(file.path);
+  return (
+    <span className="flex min-w-0 items-baseline gap-2 font-mono text-xs">
+      <span role="img" aria-label={kind} title={kind} className={`font-semibold ${colour}`}>
+        {letter}
+      </span>
+      <span title={path} className={`text-ink ${wraps ? 'wrap-anywhere' : 'truncate'}`}>
+        {path}
+      </span>
+    </span>
+  );
+}
+
+const octal = ({ mode }: Entry) => mode.toString(8);
+const OWNER_MAY_RUN = 0o100;
+
+/** What a diff of the contents would not show. */
+export function FileTags({ file: { before, after } }: { file: ShownFile }) {
+  const entry = after ?? before;
+  const areFiles = before && after && before.kind !== 'link' && after.kind !== 'link';
+  const tags = [
+    entry?.kind === 'link' && (before && before.kind !== 'link' ? 'now a link' : 'link'),
+    before?.kind === 'link' && after && after.kind !== 'link' && 'was a link',
+    entry?.kind === 'large' && 'too large',
+    areFiles && before.mode !== after.mode && `mode ${octal(before)} → ${octal(after)}`,
+    !before && after && (after.mode & OWNER_MAY_RUN) !== 0 && 'executable',
+  ];
+  return tags.map((tag) => tag && <Tag key={tag}>{tag}</Tag>);
+}

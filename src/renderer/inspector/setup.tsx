@@ -1,0 +1,123 @@
+import { Eraser, SlidersHorizontal } from 'lucide-react';
+import { useState } from 'react';
+import { count, formatCost, formatTokens } from '../../shared/format.ts';
+import { agentOf } from '../../shared/session-view.ts';
+import { inertLine } from '../../shared/terminal-text.ts';
+import { useAction } from '../api/use-action.ts';
+import { LimitFields, type LimitsDraft, settingsOf } from '../pickers/limit-fields.tsx';
+import { isTurnOpen, useSession } from '../session/context.ts';
+import { Few, LongText } from '../ui/bounded.tsx';
+import { Button, IconButton } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Disclosure } from '../ui/disclosure.tsx';
+import { Facts } from '../ui/facts.tsx';
+import { folderName } from '../ui/folder-name.ts';
+import { Form } from '../ui/form.tsx';
+import { Failure } from '../ui/notice.tsx';
+import { Section } from '../ui/section.tsx';
+
+const listed = (items: string[]) => inertLine(items.join(', '));
+
+export function SetupSection({ agent }: { agent: string }) {
+  const { id, view, state } = useSession();
+  const [dialog, setDialog] = useState<'limits' | 'clear' | null>(null);
+  const close = () => setDialog(null);
+  const controls = (
+    <>
+      {!isTurnOpen(state) && (
+        <IconButton icon={Eraser} label="Clear the conversation" onClick={() => setDialog('clear')} />
+      )}
+      <IconButton icon={SlidersHorizontal} label="Limits and files" onClick={() => setDialog('limits')} />
+    </>
+  );
+  return (
+    <Section title="Session" aside={controls}>
+      <div className="space-y-1.5 text-xs">
+        <Facts
+          facts={{
+            Id: <span className="font-mono select-all">{id}</span>,
+            Folder: <span title={inertLine(view.project)}>{folderName(view.project)}</span>,
+            Total: `${formatTokens(view.spend.tokens)} tokens, ${formatCost(view.spend)}`,
+          }}
+        />
+        <Disclosure summary="What loaded">
+          <Loaded agent={agent} />
+        </Disclosure>
+      </div>
+      {dialog === 'limits' && <LimitsDialog onClose={close} />}
+      {dialog === 'clear' && <ClearDialog onClose={close} />}
+    </Section>
+  );
+}
+
+function Loaded({ agent }: { agent: string }) {
+  const { view } = useSession();
+  const { config } = agentOf(view, agent);
+  if (!config) return null;
+  const { definition } = config;
+  return (
+    <>
+      <Facts
+        facts={{
+          Project: inertLine(view.project),
+          Agent: inertLine(definition.name),
+          Source: inertLine(definition.source),
+          Model: inertLine(config.model),
+          Thinking: config.thinking,
+          Tools: listed(config.tools.map(({ name }) => name)) || 'none',
+          Denied: listed(definition.disallowedTools),
+          Skills: listed(config.skills) || 'none',
+          Context: inertLine(config.contextFile ?? 'none'),
+          Included: listed(view.include),
+        }}
+      />
+      <Disclosure summary="System prompt">
+        <LongText text={config.system} />
+      </Disclosure>
+      {view.leftOut.length > 0 && (
+        <Disclosure summary={`${count(view.leftOut.length, 'path')} left out`}>
+          <Few items={view.leftOut} first={20}>
+            {({ path, reason }) => (
+              <p key={path} className="code">
+                {inertLine(path)} <span className="font-sans text-soft">{reason}</span>
+              </p>
+            )}
+          </Few>
+        </Disclosure>
+      )}
+    </>
+  );
+}
+
+function LimitsDialog({ onClose }: { onClose: () => void }) {
+  const { view, command } = useSession();
+  const { run, busy, error } = useAction();
+  const [draft, setDraft] = useState<LimitsDraft>({});
+  const submit = () => run(async () => command({ type: 'configure', ...settingsOf(draft) }).then(onClose));
+  return (
+    <Dialog title="Limits and files" onClose={onClose}>
+      <Form onSubmit={submit} className="space-y-3">
+        <p className="text-soft">Each new turn, and each extension, gets these limits.</p>
+        <LimitFields draft={draft} current={view.limits} onChange={setDraft} />
+        <Failure error={error} />
+        <Button type="submit" look="primary" disabled={busy}>
+          Save
+        </Button>
+      </Form>
+    </Dialog>
+  );
+}
+
+function ClearDialog({ onClose }: { onClose: () => void }) {
+  const { command } = useSession();
+  const { run, error } = useAction();
+  return (
+    <Dialog title="Clear the conversation" onClose={onClose}>
+      <p>The agent forgets the conversation, its plan, todos and goal. The files and the audit stay.</p>
+      <Failure error={error} />
+      <Button data-first look="primary" onClick={() => run(() => command({ type: 'clear' }).then(onClose))}>
+        Clear
+      </Button>
+    </Dialog>
+  );
+}

@@ -1,0 +1,33 @@
+import type { LucideIcon } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { inertLine } from '../../shared/terminal-text.ts';
+
+interface PickerButtonProps {
+  icon: LucideIcon;
+  name: string;
+  value: string;
+  disabled?: boolean;
+  children: (close: () => void) => ReactNode;
+}
+
+/** Shows a choice, and opens the dialog that changes it. */
+export function PickerButton({ icon: Icon, name, value, disabled, children }: PickerButtonProps) {
+  const [isOpen, setOpen] = useState(false);
+  const label = `${name}: ${inertLine(value)}`;
+  return (
+    <>
+      <button
+        type="button"
+        aria-label={label}
+        title={label}
+        disabled={disabled}
+        onClick={() => setOpen(true)}
+        className="flex h-7 min-w-0 items-center gap-1.5 rounded-md px-2 text-xs text-soft enabled:hover:bg-raised enabled:hover:text-ink"
+      >
+        <Icon />
+        <span className="truncate">{inertLine(value)}</span>
+      </button>
+      {isOpen && children(() => setOpen(false))}
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import { useSyncExternalStore } from 'react';
+
+export const TABS = ['session', 'audit', 'review', 'trace'] as const;
+export type Tab = (typeof TABS)[number];
+
+export interface SessionRoute {
+  id: string;
+  tab: Tab;
+  /** What the tab has selected: an agent, a step or a path. */
+  item: string | null;
+}
+
+export const START = '#/';
+
+export function hrefOf(id: string, tab: Tab = 'session', item?: string | number): string {
+  return `#/${id}/${tab}${item === undefined ? '' : `?${new URLSearchParams({ at: String(item) })}`}`;
+}
+
+export const go = (href: string): void => location.assign(href);
+
+/** Moves a selection without adding to the history. */
+export const select = (href: string): void => location.replace(href);
+
+function onHashChange(notify: () => void): () => void {
+  addEventListener('hashchange', notify);
+  return () => removeEventListener('hashchange', notify);
+}
+
+/** Null on the start screen. */
+export function useRoute(): SessionRoute | null {
+  const hash = useSyncExternalStore(onHashChange, () => location.hash);
+  const [, id, name, query] = /^#\/(\w+)(?:\/(\w*))?(?:\?(.*))?$/.exec(hash) ?? [];
+  if (!id) return null;
+  return {
+    id,
+    tab: TABS.find((tab) => tab === name) ?? 'session',
+    item: new URLSearchParams(query).get('at'),
+  };
+}

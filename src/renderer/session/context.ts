@@ -1,0 +1,25 @@
+import { createContext, use } from 'react';
+import type { Command } from '../../shared/commands.ts';
+import type { SessionState } from '../../shared/session-view.ts';
+import type { ReviewControl } from '../review/use-review.ts';
+import type { Feed } from './feed.ts';
+
+export interface Session extends Feed {
+  id: string;
+  state: SessionState;
+  review: ReviewControl;
+  /** For a caller that shows a failure itself. */
+  command: (command: Command) => Promise<unknown>;
+  /** A failure is shown on the session's screen. */
+  give: (command: Command) => void;
+}
+
+export const SessionContext = createContext<Session | null>(null);
+
+export function useSession(): Session {
+  const session = use(SessionContext);
+  if (!session) throw new Error('useSession needs a session screen around it.');
+  return session;
+}
+
+export const isTurnOpen = (state: SessionState): boolean => state === 'running' || state === 'waiting';

@@ -1,0 +1,54 @@
+import { Square } from 'lucide-react';
+import { inertLine } from '../../shared/terminal-text.ts';
+import { go, hrefOf, type Tab, TABS } from '../routes.ts';
+import { Button } from '../ui/button.tsx';
+import { Tag } from '../ui/section.tsx';
+import { STOP, useShortcut } from '../ui/shortcuts.ts';
+import { isTurnOpen, useSession } from './context.ts';
+
+const LABELS: Record<Tab, string> = { session: 'Session', audit: 'Audit', review: 'Review', trace: 'Trace' };
+
+export function Header({ tab: current }: { tab: Tab }) {
+  const { view, state, review, give } = useSession();
+  const counts: Partial<Record<Tab, number>> = {
+    audit: view.steps.length,
+    review: review.isCurrent ? review.files.length : 0,
+  };
+  const title = inertLine(view.title);
+  return (
+    <header className="flex h-11 shrink-0 items-center gap-3 border-b pr-2 pl-5">
+      <h1 title={title} className="truncate font-medium">
+        {title}
+      </h1>
+      {view.demo && <Tag className="text-warn">Demo: scripted replies</Tag>}
+      <div className="flex-1" />
+      {isTurnOpen(state) && (
+        <Button icon={Square} shortcut={STOP} onClick={() => give({ type: 'stop' })}>
+          Stop
+        </Button>
+      )}
+      <nav aria-label="Views" className="flex gap-0.5">
+        {TABS.map((tab) => (
+          <TabLink key={tab} tab={tab} isCurrent={tab === current} count={counts[tab] ?? 0} />
+        ))}
+      </nav>
+    </header>
+  );
+}
+
+function TabLink({ tab, isCurrent, count }: { tab: Tab; isCurrent: boolean; count: number }) {
+  const href = hrefOf(useSession().id, tab);
+  const key = String(TABS.indexOf(tab) + 1);
+  useShortcut(key, () => go(href));
+  return (
+    <a
+      href={href}
+      aria-current={isCurrent}
+      title={`${LABELS[tab]} (${key})`}
+      className="choice gap-1.5 px-2.5 font-medium text-soft aria-[current=true]:text-ink"
+    >
+      {LABELS[tab]}
+      {count > 0 && <span className="text-xs font-normal text-soft tabular-nums">{count}</span>}
+    </a>
+  );
+}

@@ -1,0 +1,65 @@
+import { X } from 'lucide-react';
+import { useEffect } from 'react';
+import type { Command } from '../../shared/commands.ts';
+import { MAIN_AGENT } from '../../shared/events.ts';
+import { stateOf } from '../../shared/session-view.ts';
+import { api } from '../api/connection.ts';
+import { useAction } from '../api/use-action.ts';
+import { AuditScreen } from '../audit/audit-screen.tsx';
+import { ConversationScreen } from '../conversation/conversation-screen.tsx';
+import { ReviewScreen } from '../review/review-screen.tsx';
+import { useReview } from '../review/use-review.ts';
+import type { SessionRoute } from '../routes.ts';
+import { refreshSessionList } from '../sidebar/session-list.ts';
+import { TraceScreen } from '../trace/trace-screen.tsx';
+import { Button, IconButton } from '../ui/button.tsx';
+import { Failure } from '../ui/notice.tsx';
+import { SessionContext } from './context.ts';
+import type { Feed } from './feed.ts';
+import { Header } from './header.tsx';
+import { StatusBar } from './status-bar.tsx';
+import { useFeed } from './use-feed.ts';
+
+export function SessionScreen({ route }: { route: SessionRoute }) {
+  const { feed, error, retry } = useFeed(route.id);
+  return (
+    <>
+      <div className="p-2 empty:hidden">
+        <Failure error={error} actions={<Button onClick={retry}>Try again</Button>} />
+      </div>
+      {feed && <LoadedSession route={route} feed={feed} />}
+    </>
+  );
+}
+
+function LoadedSession({ route: { id, tab, item }, feed }: { route: SessionRoute; feed: Feed }) {
+  const state = stateOf(feed.view);
+  const action = useAction();
+  const review = useReview(id, feed.view, tab === 'review' || state !== 'running', action);
+  const command = (given: Command) => api.sessions.command({ id, command: given });
+  const give = (given: Command) => action.run(() => command(given));
+  useEffect(() => {
+    // The sidebar's own poll reports a failure.
+    refreshSessionList().catch(() => {});
+  }, [state]);
+
+  const agent = tab === 'session' && item !== null && feed.view.agents.has(item) ? item : MAIN_AGENT;
+  return (
+    <SessionContext value={{ ...feed, id, state, review, command, give }}>
+      <Header tab={tab} />
+      <div className="border-b p-2 empty:hidden">
+        <Failure
+          error={action.error}
+          actions={<IconButton icon={X} label="Dismiss" onClick={action.dismiss} />}
+        />
+      </div>
+      <div className="flex min-h-0 flex-1">
+        {tab === 'session' && <ConversationScreen agent={agent} />}
+        {tab === 'audit' && <AuditScreen n={Number(item)} />}
+        {tab === 'review' && <ReviewScreen path={item} />}
+        {tab === 'trace' && <TraceScreen seq={Number(item)} />}
+      </div>
+      <StatusBar agent={agent} />
+    </SessionContext>
+  );
+}

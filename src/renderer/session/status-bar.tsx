@@ -1,0 +1,75 @@
+import { ListTodo } from 'lucide-react';
+import type { Todo } from '../../shared/events.ts';
+import { formatCost, formatDuration, formatLimit, formatTokens } from '../../shared/format.ts';
+import { LIMIT_NAMES, type LimitName } from '../../shared/limits.ts';
+import { agentOf, type AgentView, type Turn, usedBy } from '../../shared/session-view.ts';
+import { inertLine } from '../../shared/terminal-text.ts';
+import { StatusIcon, statusLabel } from '../ui/status.tsx';
+import { useNow } from '../ui/use-now.ts';
+import { useSession } from './context.ts';
+
+/** From this share of a limit on, its figure stands out. */
+const NEARLY_USED = 0.8;
+
+export function StatusBar({ agent }: { agent: string }) {
+  const { view, state } = useSession();
+  return (
+    <footer className="flex h-7 shrink-0 items-center gap-4 border-t px-3 text-xs whitespace-nowrap text-soft tabular-nums">
+      <p role="status" aria-label="State" className="flex items-center gap-1.5 text-ink">
+        <StatusIcon status={state} />
+        {statusLabel(state)}
+      </p>
+      <TodoSummary todos={view.todos} />
+      <div className="flex-1" />
+      {view.turn && <Usage turn={view.turn} />}
+      <ContextUse agent={agentOf(view, agent)} />
+    </footer>
+  );
+}
+
+function TodoSummary({ todos }: { todos: Todo[] }) {
+  if (todos.length === 0) return null;
+  const done = todos.filter(({ status }) => status === 'done').length;
+  const next =
+    todos.find(({ status }) => status === 'active') ?? todos.find(({ status }) => status === 'pending');
+  return (
+    <p title="Todos" className="flex min-w-12 items-center gap-1.5">
+      <ListTodo />
+      {done}/{todos.length} <span className="truncate">{next && inertLine(next.text)}</span>
+    </p>
+  );
+}
+
+function Usage({ turn }: { turn: Turn }) {
+  const now = useNow(turn.runningSince !== null);
+  const used = usedBy(turn, Math.max(now, turn.runningSince ?? 0));
+  const figures: Record<LimitName, string> = {
+    steps: String(used.steps),
+    tokens: formatTokens(used.tokens),
+    minutes: formatDuration(used.minutes * 60_000),
+    cost: formatCost(turn.spend),
+  };
+  return LIMIT_NAMES.map((name) => (
+    <p key={name} title="Used and allowed in this turn">
+      <span className={used[name] >= turn.limits[name] * NEARLY_USED ? 'text-warn' : 'text-ink'}>
+        {figures[name]}
+      </span>{' '}
+      / {formatLimit(name, turn.limits[name])}
+    </p>
+  ));
+}
+
+function ContextUse({ agent: { contextTokens, contextWindow } }: { agent: AgentView }) {
+  if (contextTokens === 0) return null;
+  const window = contextWindow ? formatTokens(contextWindow) : 'an unknown number of';
+  return (
+    <p title={`${formatTokens(contextTokens)} of ${window} tokens`}>
+      <span className="text-ink">
+        {contextWindow
+          ? `${Math.round((100 * contextTokens) / contextWindow)}%`
+          : formatTokens(contextTokens)}
+      </span>{' '}
+      context
+    </p>
+  );
+}

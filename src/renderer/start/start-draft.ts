@@ -1,0 +1,22 @@
+import type { AgentChoice } from '../../shared/definitions.ts';
+import type { Mode } from '../../shared/events.ts';
+import type { LimitsDraft } from '../pickers/limit-fields.tsx';
+import { useDraft } from '../ui/use-draft.ts';
+
+export interface StartDraft {
+  objective: string;
+  project?: string;
+  model?: string;
+  agent?: AgentChoice;
+  prime: boolean;
+  mode: Mode;
+  autoApprove: boolean;
+  limits: LimitsDraft;
+}
+
+const BLANK: StartDraft = { objective: '', prime: false, mode: 'plan', autoApprove: false, limits: {} };
+
+export function useStartDraft(): [StartDraft, (change: Partial<StartDraft>) => void] {
+  const [draft, setDraft] = useDraft('start', BLANK);
+  return [draft, (change) => setDraft({ ...draft, ...change })];
+}

@@ -1,0 +1,49 @@
+import { FitAddon } from '@xterm/addon-fit';
+import { Terminal } from '@xterm/xterm';
+import '@xterm/xterm/css/xterm.css';
+import { shortcutOf, STOP } from '../ui/shortcuts.ts';
+
+/** A full reset, as bytes, so that it takes its turn behind what is still to be drawn. */
+export const RESET = '\x1bc';
+
+export interface Screen {
+  terminal: Terminal;
+  /** Resolves once xterm has taken the bytes in. */
+  draw: (bytes: Uint8Array | string) => Promise<void>;
+  close: () => void;
+}
+
+/** An xterm that fills `host`. */
+export function openScreen(host: HTMLElement, scrollback: number): Screen {
+  const { backgroundColor, fontFamily } = getComputedStyle(host);
+  const terminal = new Terminal({
+    scrollback,
+    fontFamily,
+    fontSize: 12,
+    cursorInactiveStyle: 'none',
+    theme: { background: backgroundColor, foreground: '#dcdde1' },
+    // A command's output must not open an address.
+    linkHandler: { activate() {} },
+  });
+  const fit = new FitAddon();
+  terminal.loadAddon(fit);
+  // Shift+Tab is the keyboard's way out.
+  terminal.attachCustomKeyEventHandler(
+    (event) => shortcutOf(event) !== STOP && !(event.key === 'Tab' && event.shiftKey),
+  );
+  terminal.open(host);
+  fit.fit();
+  const sizes = new ResizeObserver(() => fit.fit());
+  sizes.observe(host);
+  return {
+    terminal,
+    draw: (bytes) => new Promise((resolve) => terminal.write(bytes, resolve)),
+    close() {
+      sizes.disconnect();
+      terminal.dispose();
+    },
+  };
+}
+
+export const bytesOf = (base64: string): Uint8Array =>
+  Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));

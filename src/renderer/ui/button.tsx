@@ -1,0 +1,53 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps } from 'react';
+import { labelOf, type Shortcut, useShortcut } from './shortcuts.ts';
+
+const LOOKS = {
+  primary: 'bg-action text-white enabled:hover:brightness-110',
+  plain: 'border bg-page enabled:hover:bg-raised',
+  quiet: 'text-soft enabled:hover:bg-raised enabled:hover:text-ink',
+};
+
+interface ButtonProps extends Omit<ComponentProps<'button'>, 'onClick'> {
+  look?: keyof typeof LOOKS;
+  icon?: LucideIcon;
+  /** Shown on the button, and bound while it is enabled. */
+  shortcut?: Shortcut;
+  onClick?: () => void;
+}
+
+export function Button(props: ButtonProps) {
+  const { look = 'plain', icon: Icon, shortcut, onClick, className = '', children, ...rest } = props;
+  useShortcut(rest.disabled ? undefined : shortcut, () => onClick?.());
+  return (
+    <button
+      type="button"
+      onClick={() => onClick?.()}
+      className={`inline-flex h-7 shrink-0 items-center gap-1.5 rounded-md px-2.5 font-medium whitespace-nowrap disabled:opacity-50 ${LOOKS[look]} ${className}`}
+      {...rest}
+    >
+      {Icon && <Icon />}
+      {children}
+      {shortcut && (
+        <kbd aria-hidden className="font-sans text-xs font-normal opacity-75">
+          {labelOf(shortcut)}
+        </kbd>
+      )}
+    </button>
+  );
+}
+
+export function IconButton(props: { icon: LucideIcon; label: string; onClick: () => void }) {
+  const { icon: Icon, label, onClick } = props;
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      onClick={onClick}
+      className="grid size-6 shrink-0 place-items-center rounded text-soft hover:bg-raised hover:text-ink"
+    >
+      <Icon />
+    </button>
+  );
+}

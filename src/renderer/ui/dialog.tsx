@@ -1,0 +1,27 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { IconButton } from './button.tsx';
+
+function showModal(dialog: HTMLDialogElement | null): void {
+  dialog?.showModal();
+  dialog?.querySelector<HTMLElement>('[data-first]')?.focus();
+}
+
+/** Modal while it is mounted. The element marked `data-first` gets the focus. */
+export function Dialog(props: { title: string; onClose: () => void; children: ReactNode }) {
+  const { title, onClose, children } = props;
+  return (
+    <dialog
+      ref={showModal}
+      aria-label={title}
+      onClose={onClose}
+      className="mx-auto mt-[8vh] max-h-[84vh] w-xl flex-col rounded-xl border bg-page text-ink shadow-2xl backdrop:bg-terminal/50 open:flex"
+    >
+      <header className="flex items-center justify-between border-b py-2 pr-2 pl-4">
+        <h2 className="font-semibold">{title}</h2>
+        <IconButton icon={X} label="Close" onClick={onClose} />
+      </header>
+      <div className="space-y-3 overflow-y-auto p-4">{children}</div>
+    </dialog>
+  );
+}

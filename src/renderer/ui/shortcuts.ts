@@ -1,0 +1,46 @@
+import { useEffect, useEffectEvent } from 'react';
+
+/** A `KeyboardEvent.key`, after `Mod+` if it takes Ctrl or ⌘. Without, it works only outside text fields. */
+export type Shortcut = string;
+
+/** Approve, apply, carry on: whichever the screen offers first. */
+export const PRIMARY: Shortcut = 'Mod+Enter';
+export const STOP: Shortcut = 'Mod+.';
+
+const MOD_LABEL = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl ';
+
+export const labelOf = (shortcut: Shortcut): string =>
+  shortcut.replace('Mod+', MOD_LABEL).replace('Enter', '↵');
+
+export const shortcutOf = (event: KeyboardEvent): Shortcut =>
+  `${event.ctrlKey || event.metaKey ? 'Mod+' : ''}${event.altKey ? 'Alt+' : ''}${event.key}`;
+
+const isTextField = (target: EventTarget | null): boolean =>
+  target instanceof Element && target.matches('textarea, input:not([type=checkbox], [type=radio])');
+
+export function useShortcut(shortcut: Shortcut | undefined, act: () => void): void {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (event.defaultPrevented || shortcutOf(event) !== shortcut) return;
+    // A held key must not approve one thing and then apply the next.
+    const isIgnored = shortcut.startsWith('Mod+') ? event.repeat : isTextField(event.target);
+    if (isIgnored || document.querySelector('dialog[open]')) return;
+    event.preventDefault();
+    act();
+  });
+  useEffect(() => {
+    if (!shortcut) return undefined;
+    const listener = (event: KeyboardEvent) => onKey(event);
+    addEventListener('keydown', listener);
+    return () => removeEventListener('keydown', listener);
+  }, [shortcut]);
+}
+
+/** `j` and `k` move through a list. */
+export function useListKeys<Item>(items: Item[], index: number, choose: (item: Item) => void): void {
+  const move = (by: number) => {
+    const item = items[index + by];
+    if (item !== undefined) choose(item);
+  };
+  useShortcut('j', () => move(1));
+  useShortcut('k', () => move(-1));
+}
