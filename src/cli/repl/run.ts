@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { isatty } from 'node:tty';
+import { unlessAborted } from '../../shared/abort.ts';
 import type { Api } from '../../shared/contract.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { emptyView } from '../../shared/session-view.ts';
@@ -63,10 +64,7 @@ export function runRepl(options: ReplOptions): Promise<ExitCode> {
       ? new TerminalConsole(surround, join(home, 'history'))
       : new PlainConsole(surround);
     const chat: Chat = new Chat(api, console, options);
-    onInterruption(() => {
-      console.endInput();
-      if (!isDrawn) chat.stopRun();
-    });
+    onInterruption(() => console.endInput());
 
     try {
       const view =
@@ -80,10 +78,13 @@ export function runRepl(options: ReplOptions): Promise<ExitCode> {
         );
       else await chat.attach(first);
       if (options.autoApprove && chat.attachment?.awaitsDecision) await obey(chat, '/continue');
-      await converse(chat, !isDrawn);
+      await unlessAborted(converse(chat, !isDrawn), interrupted).catch((error: unknown) => {
+        if (!interrupted.aborted) throw error;
+      });
       const state = chat.attachment?.feed.state ?? 'new';
       await chat.leave();
-      if (interrupted.aborted) return EXIT.interrupted;
+      if (interrupted.aborted && state === 'running') return EXIT.interrupted;
+      interrupted.throwIfAborted();
       return isatty(0) ? EXIT.done : chat.failure || EXIT_AFTER[state];
     } finally {
       console.close();
