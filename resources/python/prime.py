@@ -92,7 +92,9 @@ def start_server() -> None:
         # Without the step's mark, and with no parent, the server is not ended along with this step.
         environment = {name: value for name, value in os.environ.items() if name != "CAISSON_SHELL"}
         server = [sys.executable, "-u", __file__, "--serve", str(listener.fileno())]
-        subprocess.run(["setsid", "--fork", *server], env=environment, pass_fds=[listener.fileno()], check=True)
+        subprocess.run(
+            ["setsid", "--fork", *server], env=environment, pass_fds=[listener.fileno()], check=True
+        )
 
 
 def connect() -> socket.socket:

@@ -1,13 +1,20 @@
+import { runPythonTool } from '../setup/python-tools.ts';
 import { failureOf, ScriptFailure } from '../support/failure.ts';
 import { runNode, toolScript } from '../support/run.ts';
 
 const TYPESCRIPT_PROJECTS = ['tsconfig.json', 'src/renderer/tsconfig.json', 'src/preload/tsconfig.json'];
 
-export const formatTask = (args: string[]): Promise<void> => runNode([toolScript('oxfmt'), ...args]);
+export async function formatTask(args: string[]): Promise<void> {
+  await runNode([toolScript('oxfmt'), ...args]);
+  await runPythonTool('ruff', ['format', ...args.filter((arg) => arg === '--check')]);
+}
 
 export const formatCheckTask = (args: string[]): Promise<void> => formatTask(['--check', ...args]);
 
-export const lintTask = (args: string[]): Promise<void> => runNode([toolScript('oxlint'), ...args]);
+export async function lintTask(args: string[]): Promise<void> {
+  await runNode([toolScript('oxlint'), ...args]);
+  await runPythonTool('ruff', ['check']);
+}
 
 export async function typecheckTask(args: string[]): Promise<void> {
   const failed: string[] = [];
@@ -15,5 +22,6 @@ export async function typecheckTask(args: string[]): Promise<void> {
     if (await failureOf(runNode([toolScript('typescript', 'tsc'), '-p', project, ...args])))
       failed.push(project);
   }
+  if (await failureOf(runPythonTool('mypy', []))) failed.push('the Python files');
   if (failed.length > 0) throw new ScriptFailure(`The type check failed in ${failed.join(', ')}.`);
 }
