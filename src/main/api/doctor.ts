@@ -32,8 +32,7 @@ export async function doctor(
       detail: `${sandboxes.imageName} is built on first use, or now by \`caisson prepare\`.`,
     };
   };
-  return Promise.all([
-    engine,
+  const others = await Promise.all([
     checkup('Image', image),
     checkup('Model', async () => {
       const { defaultModel, advice } = await models.setup();
@@ -47,4 +46,5 @@ export async function doctor(
         : { status: 'missing', detail: 'Install git, or workspaces get no history.' };
     }),
   ]);
+  return [engine, ...others];
 }

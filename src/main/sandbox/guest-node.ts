@@ -60,7 +60,10 @@ export async function nodeFromImage(docker: Docker, image: string, onProgress: P
   });
   try {
     const files = (await import('tar-stream')).extract();
-    const unpacked = pipeline(await container.getArchive({ path: '/usr/local/bin/node' }), files as never);
+    const unpacked = pipeline(
+      await container.getArchive({ path: '/usr/local/bin/node' }),
+      files as unknown as NodeJS.WritableStream,
+    );
     const contents: Buffer[] = [];
     for await (const file of files) contents.push(await buffer(file));
     await unpacked;

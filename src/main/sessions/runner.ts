@@ -92,7 +92,7 @@ export class Runner {
   }
 
   /** Works out the main agent's configuration. Nothing is recorded until the result is called. */
-  async prepareConfig(wishes: MainWishes): Promise<{ config: AgentConfig; record(): void }> {
+  async prepareConfig(wishes: MainWishes): Promise<{ config: AgentConfig; record: () => void }> {
     const { view } = this.#trace;
     const config = await this.#configurator.forMain(agentOf(view).config, wishes);
     const record = () => {

@@ -8,7 +8,7 @@ const words = (most: number) => z.string().trim().min(1).max(most);
 export const proposePlan = defineTool({
   name: 'propose_plan',
   description:
-    'Ask the user to approve ordered tasks. check is a shell command that exits 0 only once its task is done; ' +
+    'For Agent Mode: ask the user to approve ordered tasks. check is a shell command that exits 0 only once its task is done; ' +
     'Caisson runs it. files are the paths you expect to change.',
   input: {
     summary: words(4000),

@@ -7,6 +7,9 @@ import { SessionIndex } from './session-index.ts';
 
 export type EventRow = Omit<TraceEvent, 'data'> & { data: string };
 
+export const eventOf = (row: EventRow): TraceEvent =>
+  ({ ...row, data: JSON.parse(row.data) as unknown }) as TraceEvent;
+
 /** The data folder's database: every session's events, and the contents that they name. */
 export class Store {
   readonly home: string;
@@ -38,9 +41,7 @@ export class Store {
   }
 
   events(session: string, after = 0): TraceEvent[] {
-    return this.#select
-      .all(session, after)
-      .map((row) => ({ ...row, data: JSON.parse(row.data) }) as TraceEvent);
+    return this.#select.all(session, after).map(eventOf);
   }
 
   transaction<Result>(work: () => Result): Result {

@@ -8,7 +8,7 @@ import {
 import { projectEvent, viewOf } from '../../shared/project-event.ts';
 import { awaitsApproval, type SessionView } from '../../shared/session-view.ts';
 import { sha256 } from './blobs.ts';
-import type { EventRow, Store } from './store.ts';
+import { eventOf, type EventRow, type Store } from './store.ts';
 
 /** The events that change a session's state, and so its row in the list. */
 const LISTED: ReadonlySet<EventType> = new Set([
@@ -75,7 +75,7 @@ export class Trace {
     };
     const row = { ...fields, hash: chainHash(last?.hash ?? '', this.id, fields) };
     // Parsed back, so that a live projection equals the one made after a restart.
-    const event = { ...row, data: JSON.parse(json) } as TraceEvent;
+    const event = eventOf(row);
 
     if (!last || LISTED.has(type)) {
       this.store.transaction(() => {

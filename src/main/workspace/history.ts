@@ -28,7 +28,7 @@ export interface HistoryRequest {
   secrets: Set<string>;
   /** Tracked paths that are not in the copy, and must not look deleted. */
   absent: string[];
-  isIncluded(path: string): boolean;
+  isIncluded: (path: string) => boolean;
 }
 
 /** A `.git` file can point anywhere, so it is believed only for a worktree or submodule that points back. */

@@ -131,7 +131,11 @@ export class ProjectWriter {
         const file = await open(join(this.#root, path), process.platform === 'win32' ? 'r+' : 'r').catch(
           () => null,
         );
-        await file?.sync().finally(() => file.close());
+        try {
+          await file?.sync();
+        } finally {
+          await file?.close();
+        }
       }
     };
     await Promise.all(Array.from({ length: PARALLEL_SYNCS }, worker));

@@ -19,7 +19,7 @@ export interface Snapshot {
 }
 
 export interface SecretPolicy {
-  isIncluded(path: string): boolean;
+  isIncluded: (path: string) => boolean;
   /** Caisson's own API keys. A file that holds one stays out, even if included. */
   keys: string[];
 }

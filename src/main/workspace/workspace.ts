@@ -129,7 +129,7 @@ export class Workspace {
         branch,
         secrets: new Set(leftOut.filter(({ reason }) => reason === 'secret').map(({ path }) => path)),
         absent: leftOut.map(({ path }) => path),
-        isIncluded: (path) => policy.isIncluded(path),
+        isIncluded: policy.isIncluded,
       },
       store,
     ).catch((error: unknown): Tree => {
@@ -171,7 +171,7 @@ export class Workspace {
     const known = store.fact(key);
     if (known !== undefined) return known;
     const found = await probeToolchain(await this.guest());
-    store.remember(key, found);
+    if (found) store.remember(key, found);
     return found;
   }
 

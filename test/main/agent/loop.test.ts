@@ -62,14 +62,14 @@ test('a cost limit that cannot work says so', async () => {
 });
 
 test('what the user types during a step, or during the last reply, reaches the model', async () => {
-  let steer = async (_: string) => {};
+  let steer: (text: string) => Promise<unknown>;
   const world = await setUp(async () => {
     const { length } = world.model.requests;
     if (length === 2) await steer('And another thing.');
     return length === 1 ? bash('read -r') : say(`Reply ${length}.`);
   });
   const session = await world.open('terminal').create();
-  steer = async (text) => void (await session.command({ type: 'send', text }));
+  steer = (text) => session.command({ type: 'send', text });
   await steer('Start.');
   await session.until((view) => view.steps.length > 0);
   await steer('Use tabs.');
