@@ -6,7 +6,7 @@ import { makeScratch } from '../support/scratch.ts';
 
 test('the demo needs no key, repairs a failing check, and draws the CSV that it is given', async () => {
   const place = makeScratch({ 'rain.csv': 'day,rain\nMon,3\nTue,9\nWed,1\n' });
-  onTestFinished(place.remove);
+  onTestFinished(() => place.remove());
 
   const { stdout, stderr, code } = await runCli(place, ['demo']);
   expect(code).toBe(0);

@@ -24,8 +24,8 @@ test.each([
   expect(`${editor.before}|${editor.after}`).toBe(expected);
 });
 
-test('wrapping keeps every character, and no row is too wide', () => {
-  fc.assert(
+test('wrapping keeps every character, and no row is too wide', async () => {
+  await fc.assert(
     fc.property(
       someText,
       fc.integer({ min: 2, max: 20 }),
@@ -39,10 +39,10 @@ test('wrapping keeps every character, and no row is too wide', () => {
   );
 });
 
-test('the editor stays within its room, with the cursor inside', () => {
+test('the editor stays within its room, with the cursor inside', async () => {
   const lines = fc.array(someText).map((parts) => parts.join('\n'));
   const room = fc.record({ columns: fc.integer({ min: 6, max: 30 }), rows: fc.integer({ min: 1, max: 5 }) });
-  fc.assert(
+  await fc.assert(
     fc.property(lines, lines, room, (before, after, size) => {
       const { rows, cursor } = editorFrame('agent mode › ', { before, after }, size);
       expect(rows.length).toBeLessThanOrEqual(size.rows);

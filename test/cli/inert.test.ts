@@ -55,6 +55,7 @@ test('no command passes on escapes from the model, the sandbox, a file or an err
 test('nor does the REPL', async () => {
   const repl = await openRepl(await setUp(SCRIPT), ['--yes']);
   await repl.enter('Go.', 'Ctrl+S applies');
+  expect(repl.text()).toContain(`...${SHOWN}`);
   await repl.enter('!steps', /Step 4/);
   await repl.enter('/diff', SHOWN);
   repl.type(`/trace${KEY.enter}${KEY.enter}`);

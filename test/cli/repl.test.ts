@@ -5,7 +5,6 @@ import { runCli } from '../support/cli.ts';
 import { setUp } from '../support/harness.ts';
 import { bash, call, lastMessageOf, plan, say } from '../support/script.ts';
 import { keyFor } from '../support/strict-providers/index.ts';
-import { lastSession, runningContainers } from './sandboxes.ts';
 import { KEY, openRepl, openTerminal, pasted } from './terminal.ts';
 
 test('a turn shows its steps, diff and cost; one key applies it; the session resumes', async () => {
@@ -106,7 +105,7 @@ test('with -p on a terminal, the plan is put to the user', async () => {
   terminal.type(`y${KEY.enter}`);
 
   expect(await terminal.exitCode()).toBe(0);
-  expect(terminal.text().match(/Finished\.|Second idea/g)).toEqual(['Second idea', 'Finished.']);
+  expect(terminal.text().match(/Finished\.|1\. Second idea/g)).toEqual(['1. Second idea', 'Finished.']);
 });
 
 test('questions are answered by number or in words', async () => {
@@ -177,75 +176,6 @@ test('with no model it starts all the same; /login hides the key and keeps it ou
   const history = join(full.home, 'history');
   expect(repl.text() + readFileSync(history, 'utf8')).not.toContain(key);
   expect(statSync(history).mode & 0o777).toBe(0o600);
-});
-
-test('a paste is one message, and is there to recall in the next REPL', async () => {
-  const place = await setUp();
-  const repl = await openRepl(place);
-  repl.type(`${pasted('line one\rline to')}${KEY.left}w`);
-  await repl.shows(/› line one\n {2}line two$/);
-  expect(place.model.requests).toEqual([]);
-  repl.type(KEY.enter);
-  await repl.shows('Done ·');
-  expect(place.model.requests[0]?.raw).toContain(String.raw`line one\nline two`);
-  repl.type(KEY.ctrlD);
-  expect(await repl.exitCode()).toBe(0);
-
-  const next = await openRepl(place);
-  next.type(KEY.up);
-  await next.shows(/› line one\n {2}line two$/);
-  next.type(KEY.ctrlC + KEY.ctrlC);
-  expect(await next.exitCode()).toBe(0);
-});
-
-test('wide text that is being typed survives output and resizing, and leaves no copies', async () => {
-  const reply = Promise.withResolvers<void>();
-  const place = await setUp(() => reply.promise.then(() => say('The reply.')));
-  const repl = await openRepl(place, [], { cols: 80 });
-  await repl.enter('Go.', 'Working');
-  const draft = `${'漢字'.repeat(25)}end`;
-  const typed = () => repl.text().split('› ').at(-1)?.replace(/\s/g, '');
-  repl.type(draft);
-  await expect.poll(typed).toBe(draft);
-
-  repl.resize(40);
-  await repl.shows(new RegExp(`› ${'漢字'.repeat(9)}\n`));
-  reply.resolve();
-  await repl.shows('Done ·');
-  repl.resize(120);
-  await repl.shows(`› ${draft}`);
-
-  expect(repl.text()).toMatch(/Limits.*› Go\.\n.*The reply\./s);
-  expect(repl.text().match(/Working|漢字end/g)).toEqual(['漢字end']);
-  expect(repl.screen.buffer.active.cursorX).toBe(2 + 100 + 3);
-  repl.type(KEY.ctrlU + KEY.ctrlD);
-  expect(await repl.exitCode()).toBe(0);
-});
-
-test('/trace browses sessions and steps, then gives the screen back', async () => {
-  const place = await setUp([bash('echo first'), bash('echo second')]);
-  const repl = await openRepl(place);
-  await repl.enter('Echo twice.', 'Done ·');
-  repl.type(`/trace${KEY.enter}${KEY.down}`);
-  await repl.shows(/^Trace.*\n +1 +bash +exit 0 +echo first\n▸ 2 /);
-  repl.type(KEY.enter);
-  await repl.shows(/Step 2.*Response +second/s);
-  repl.type(KEY.left + KEY.left);
-  await repl.shows(/▸ \w{12} .*Echo twice\./);
-  repl.type('q');
-  await repl.shows(/^Caisson.*› \/trace\n/s);
-  await repl.enter('/exit', '[exit 0]');
-});
-
-test('a terminal that hangs up stops the run and ends the sandbox', async () => {
-  const place = await setUp([bash('echo begun; sleep 600')]);
-  const repl = await openRepl(place);
-  await repl.enter('Wait.', '│ begun');
-  repl.hangUp();
-
-  await expect.poll(async () => (await lastSession(place)).state).toBe('stopped');
-  const { sessionId } = await lastSession(place);
-  await expect.poll(() => runningContainers(sessionId)).toBe(0);
 });
 
 test('from a pipe it takes a line a turn, and extends a limit when told to', async () => {

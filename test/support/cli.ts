@@ -25,8 +25,8 @@ export interface CliResult {
 export interface RunningCli {
   child: ChildProcess;
   /** What has come so far. */
-  stdout(): string;
-  stderr(): string;
+  stdout: () => string;
+  stderr: () => string;
   ended: Promise<CliResult>;
 }
 

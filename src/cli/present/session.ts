@@ -3,7 +3,7 @@ import type { AgentDefinition } from '../../shared/definitions.ts';
 import type { Question, Todo } from '../../shared/events.ts';
 import { count, formatCost, formatLimit, formatTokens } from '../../shared/format.ts';
 import { LIMIT_NAMES, type Limits } from '../../shared/limits.ts';
-import type { AgentView, GoalView, SessionView, Spend } from '../../shared/session-view.ts';
+import type { AgentView, GoalView, SessionView, Spend, Step } from '../../shared/session-view.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import type { Paint } from '../output.ts';
 import { hanging, table } from '../terminal/cells.ts';
@@ -80,12 +80,17 @@ export const monitorLines = ({ monitors }: SessionView, paint: Paint): string[] 
     ([id, { command }]) => `${paint('magenta', id)} ${paint('dim', `monitors ${glimpse(command)}`)}`,
   );
 
+export function runningStep({ steps }: SessionView, agent: string): Step | undefined {
+  const last = steps.findLast((step) => step.agent === agent);
+  return last?.outcome.status === 'running' ? last : undefined;
+}
+
 /** Each sub-agent with what it is doing, or how it ended. */
 export const fleetLines = (view: SessionView, agents: AgentView[], paint: Paint): string[] =>
   table(
     agents.map(({ id, config, ending, spend, task }) => {
-      const step = view.steps.findLast(({ agent }) => agent === id);
-      const activity = step?.outcome.status === 'running' ? glimpse(step.action, 20) : 'working';
+      const step = runningStep(view, id);
+      const activity = step ? glimpse(step.action, 20) : 'working';
       return [
         paint('magenta', id),
         glimpse(config?.definition.name ?? '', 30),

@@ -4,7 +4,7 @@ import type { Feed, News } from '../feed.ts';
 import { REPL_ADVICE } from '../present/advice.ts';
 import { Presenter } from '../present/presenter.ts';
 import { toApply } from '../present/review.ts';
-import { questionLines } from '../present/session.ts';
+import { questionLines, runningStep } from '../present/session.ts';
 import { StreamingVoice } from '../present/streaming-voice.ts';
 import type { Console } from './console.ts';
 import { LiveOutput } from './live-output.ts';
@@ -45,6 +45,7 @@ export class Attachment {
     if (plan && this.awaitsDecision) this.voice.plan(plan);
     if (turn) await this.#countUnapplied();
     this.#openQuestions();
+    this.#followRunningStep();
     this.feed.follow((news) => this.#hear(news), onFailure);
     await this.feed.catchUp();
   }
@@ -73,14 +74,18 @@ export class Attachment {
     this.#console.refresh();
   }
 
-  async #track({ type, data, agent }: TraceEvent): Promise<void> {
+  async #track({ type, agent }: TraceEvent): Promise<void> {
     if (type === 'question.asked' || !this.feed.view.question) this.#openQuestions();
     if (type === 'turn.finished' || type === 'apply.finished') await this.#countUnapplied();
     if (agent !== MAIN_AGENT) return;
     this.isReasoning = false;
-    if (type !== 'step.started' && type !== 'step.finished') return;
+    if (type === 'step.started' || type === 'step.finished') this.#followRunningStep();
+  }
+
+  #followRunningStep(): void {
+    const step = runningStep(this.feed.view, MAIN_AGENT);
     this.live?.end();
-    this.live = type === 'step.started' && this.#console.columns ? new LiveOutput(this.feed, data.n) : null;
+    this.live = step && this.#console.columns ? new LiveOutput(this.feed, step.n) : null;
   }
 
   #openQuestions(): void {

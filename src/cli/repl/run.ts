@@ -74,7 +74,7 @@ export function runRepl(options: ReplOptions): Promise<ExitCode> {
         console.print(
           '',
           console.paint('yellow', inert(first)),
-          'Type /login to enter a key, or /model to find a local server.',
+          'Type /login to enter a key, or /model local to find a local server.',
         );
       else await chat.attach(first);
       if (options.autoApprove && chat.attachment?.awaitsDecision) await obey(chat, '/continue');

@@ -4,7 +4,14 @@ import { currentTask } from '../../shared/plan.ts';
 import { agentOf, runningChildren, type SessionView, type Turn, usedBy } from '../../shared/session-view.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import type { Paint } from '../output.ts';
-import { describeContext, describeGoal, fleetLines, monitorLines, todoLine } from '../present/session.ts';
+import {
+  describeContext,
+  describeGoal,
+  fleetLines,
+  monitorLines,
+  runningStep,
+  todoLine,
+} from '../present/session.ts';
 import { atMost, dotted, glimpse } from '../present/text.ts';
 import { DECISION_HINT } from '../run/decision.ts';
 import { wrap, wrapWords } from '../terminal/cells.ts';
@@ -45,8 +52,8 @@ function workRows(view: SessionView, paint: Paint): string[] {
 
 function activityOf({ feed: { view }, progress, isReasoning }: Attachment): string {
   if (progress) return glimpse(progress, 40);
-  const step = view.steps.findLast(({ agent }) => agent === MAIN_AGENT);
-  if (step?.outcome.status === 'running') return `Running ${glimpse(step.action, 30)}`;
+  const step = runningStep(view, MAIN_AGENT);
+  if (step) return `Running ${glimpse(step.action, 30)}`;
   if (isReasoning) return 'Thinking';
   return view.readOnly ? 'Analysing' : 'Working';
 }

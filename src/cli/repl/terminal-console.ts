@@ -14,7 +14,7 @@ import { History, withoutKeys } from './history.ts';
 const TICK_MS = 120;
 const EDITOR_ROWS = 10;
 const ECHOED_LINES = 12;
-const ECHOED_CHARS = 100_000;
+const ECHOED_LINE_CHARS = 2000;
 
 /** An editor with a status area above it, under all that has been printed. */
 export class TerminalConsole implements Console {
@@ -147,7 +147,7 @@ export class TerminalConsole implements Console {
   #echo(line: string): string {
     const prompt = this.#surround.prompt();
     const margin = ' '.repeat(widthOf(prompt));
-    const echo = linesOf(clip(withoutKeys(line), ECHOED_CHARS)).map((text) => this.paint('bold', text));
+    const echo = linesOf(withoutKeys(line)).map((text) => this.paint('bold', clip(text, ECHOED_LINE_CHARS)));
     this.print(
       '',
       ...atMost(ECHOED_LINES, echo, this.paint).map((text, at) => (at === 0 ? prompt : margin) + text),
