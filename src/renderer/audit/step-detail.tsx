@@ -32,7 +32,7 @@ export function StepDetail({ step }: { step: Step }) {
       </header>
       <Payload payload={payload} />
       {!isRunning && (
-        <Section title="Response" aside="as the model got it">
+        <Section title="Response" aside={callId !== null && 'as the model got it'}>
           <LongText text={response} className="code-block max-h-72 overflow-y-auto" />
           {image && (
             <BlobImage

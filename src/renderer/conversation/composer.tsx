@@ -81,7 +81,7 @@ interface SendBoxProps {
 }
 
 function SendBox({ draftKey, placeholder, commandFor, children }: SendBoxProps) {
-  const { command } = useSession();
+  const { command, isJustOpened } = useSession();
   const { run, busy, error } = useAction();
   const [text, setText] = useDraft(draftKey, '');
   const box = useRef<HTMLTextAreaElement>(null);
@@ -99,6 +99,7 @@ function SendBox({ draftKey, placeholder, commandFor, children }: SendBoxProps) 
       <Failure error={error} />
       <MessageBox
         ref={box}
+        autoFocus={isJustOpened}
         aria-label="Message"
         placeholder={placeholder}
         value={text}

@@ -34,7 +34,8 @@ export function MessageRow({ message: { from, sender, text } }: { message: Messa
       </div>
     );
   const origin = { caisson: 'To the model', agent: `From ${sender}`, monitor: `Monitor ${sender}` }[from];
-  const preview = inertLine(clip(text, PREVIEW_CHARS).replaceAll(/\s+/g, ' '));
+  const gist = from === 'caisson' ? (text.split(/(?<=\.) |\n/, 1)[0] ?? '') : text;
+  const preview = inertLine(clip(gist, PREVIEW_CHARS).replaceAll(/\s+/g, ' '));
   return (
     <div className="py-0.5 text-xs">
       <Disclosure summary={`${origin}: ${preview}`}>

@@ -1,9 +1,9 @@
 import { count } from '../../shared/format.ts';
 import { awaitsApproval } from '../../shared/session-view.ts';
-import { folderName } from '../ui/folder-name.ts';
 import { go, hrefOf } from '../routes.ts';
 import { isTurnOpen, useSession } from '../session/context.ts';
 import { Button } from '../ui/button.tsx';
+import { folderName } from '../ui/folder-name.ts';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { PRIMARY } from '../ui/shortcuts.ts';
 import { statusLabel } from '../ui/status.tsx';
@@ -30,10 +30,12 @@ export function NextMove() {
   }
   if (!turn || isTurnOpen(state)) return null;
 
+  const last = view.timeline.findLast(({ type }) => type === 'turn.finished' || type === 'context.reset');
+  const wasCleared = last?.type === 'context.reset';
   const resume = () => give({ type: 'resume', autoApprove: turn.autoApprove });
   return (
     <>
-      {state !== 'done' && (
+      {state !== 'done' && !wasCleared && (
         <Notice
           actions={
             <Button look="primary" shortcut={PRIMARY} onClick={resume}>
@@ -52,7 +54,7 @@ export function NextMove() {
 
 function ChangedFiles() {
   const { id, view, state, review } = useSession();
-  const flagged = review.chosen.filter(({ risk }) => risk).length;
+  const { flagged } = review;
   const ignored = review.files.length - review.chosen.length;
   // A flagged file, or unfinished work, is applied from the review, where it can be seen.
   const offersApply = state === 'done' && flagged === 0 && review.chosen.length > 0;

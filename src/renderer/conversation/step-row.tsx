@@ -7,7 +7,7 @@ import { hrefOf } from '../routes.ts';
 import { useSession } from '../session/context.ts';
 import { Reasoning } from './messages.tsx';
 
-const FAILURE_LINES = 3;
+const FAILURE_LINES = 2;
 const FAILURE_CHARS = 400;
 
 export function StepRow({ step }: { step: Step }) {
@@ -20,7 +20,7 @@ export function StepRow({ step }: { step: Step }) {
     ms !== null && formatDuration(ms),
   ];
   const hasFailed = status !== 'ok' && status !== 'running' && status !== 'stopped';
-  const picture = files.find(({ path, after }) => imageOf(path, after));
+  const picture = !hasFailed && files.find(({ path, after }) => imageOf(path, after));
   const image = picture && imageOf(picture.path, picture.after);
   return (
     <>
@@ -36,7 +36,7 @@ export function StepRow({ step }: { step: Step }) {
       )}
       {image && (
         <div className="py-1 pl-5.5">
-          <BlobImage key={image.hash} {...image} alt={inertLine(picture.path)} className="h-56" />
+          <BlobImage key={image.hash} {...image} alt={inertLine(picture.path)} className="h-64" />
         </div>
       )}
     </>

@@ -13,10 +13,17 @@ const concerns = (view: SessionView, event: TimelineEvent, agent: string): boole
 export function Timeline({ agent }: { agent: string }) {
   const { view } = useSession();
   const events = view.timeline.filter((event) => concerns(view, event, agent));
+  const lastSaid = events.findLast(({ type, data }) => type === 'message' && data.from === 'user');
   return (
-    <VirtualList label="Timeline" items={[...events, null]} rowHeight={36} followsEnd className="flex-1 pt-3">
-      {(event) => (
-        <div className="column">
+    <VirtualList
+      label="Timeline"
+      items={[...events, null]}
+      rowHeight={36}
+      endKey={lastSaid?.seq ?? 0}
+      className="flex-1"
+    >
+      {(event, index) => (
+        <div className={`column ${index === 0 ? 'pt-3' : ''}`}>
           {event ? <TimelineRow key={event.seq} event={event} /> : <Activity agent={agent} />}
         </div>
       )}

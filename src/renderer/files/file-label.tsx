@@ -16,13 +16,15 @@ export function FileLabel({ file, wraps = false }: { file: ShownFile; wraps?: bo
   const kind = file.renamedFrom ? 'renamed' : file.change;
   const [letter, colour] = MARKS[kind];
   const path = inertLine(file.path);
+  const nameStart = path.lastIndexOf('/') + 1;
   return (
-    <span className="flex min-w-0 items-baseline gap-2 font-mono text-xs">
+    <span className="flex min-w-0 gap-2 font-mono text-xs">
       <span role="img" aria-label={kind} title={kind} className={`font-semibold ${colour}`}>
         {letter}
       </span>
-      <span title={path} className={`text-ink ${wraps ? 'wrap-anywhere' : 'truncate'}`}>
-        {path}
+      <span title={path} className={`min-w-0 text-ink ${wraps ? 'wrap-anywhere' : 'flex'}`}>
+        <span className={`text-soft ${wraps ? '' : 'truncate'}`}>{path.slice(0, nameStart)}</span>
+        <span className={wraps ? '' : 'max-w-full shrink-0 truncate'}>{path.slice(nameStart)}</span>
       </span>
     </span>
   );

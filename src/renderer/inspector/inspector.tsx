@@ -1,4 +1,4 @@
-import { Square } from 'lucide-react';
+import { CircleStop } from 'lucide-react';
 import { clip } from '../../shared/format.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import { Tasks } from '../conversation/plan-card.tsx';
@@ -74,7 +74,7 @@ function Fleet({ current }: { current: string }) {
               </a>
               {!ending && (
                 <IconButton
-                  icon={Square}
+                  icon={CircleStop}
                   label={`Stop ${agent}`}
                   onClick={() => give({ type: 'stop', id: agent })}
                 />
@@ -104,7 +104,7 @@ function Monitors() {
               <span className="truncate font-mono text-xs">{inertLine(clip(command, LINE_CHARS))}</span>
             </a>
             <IconButton
-              icon={Square}
+              icon={CircleStop}
               label={`Stop ${monitor}`}
               onClick={() => give({ type: 'stop', id: monitor })}
             />

@@ -110,12 +110,17 @@ function LimitsDialog({ onClose }: { onClose: () => void }) {
 
 function ClearDialog({ onClose }: { onClose: () => void }) {
   const { command } = useSession();
-  const { run, error } = useAction();
+  const { run, busy, error } = useAction();
   return (
     <Dialog title="Clear the conversation" onClose={onClose}>
       <p>The agent forgets the conversation, its plan, todos and goal. The files and the audit stay.</p>
       <Failure error={error} />
-      <Button data-first look="primary" onClick={() => run(() => command({ type: 'clear' }).then(onClose))}>
+      <Button
+        data-first
+        look="primary"
+        disabled={busy}
+        onClick={() => run(() => command({ type: 'clear' }).then(onClose))}
+      >
         Clear
       </Button>
     </Dialog>

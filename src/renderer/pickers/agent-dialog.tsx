@@ -1,5 +1,5 @@
 import { useCallback, useState } from 'react';
-import type { AgentChoice, AgentDefinition } from '../../shared/definitions.ts';
+import { type AgentChoice, type AgentDefinition, describeError } from '../../shared/definitions.ts';
 import { inert, inertLine } from '../../shared/terminal-text.ts';
 import { api } from '../api/connection.ts';
 import { useAction } from '../api/use-action.ts';
@@ -53,9 +53,9 @@ export function AgentDialog({ project, current, onPick, onClose }: AgentDialogPr
           />
         ))}
       </div>
-      {errors.map(({ file: source, line, message }, index) => (
+      {errors.map((error, index) => (
         <Notice key={index} tone="warn">
-          Not loaded: {inert(`${source}${line === null ? '' : `:${line}`}: ${message}`)}
+          Not loaded: {inert(describeError(error))}
         </Notice>
       ))}
       <Checkbox

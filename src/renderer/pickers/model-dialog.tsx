@@ -46,8 +46,9 @@ export function ModelDialog({ current, onPick, onClose }: ModelDialogProps) {
       ))}
     </div>
   );
-  const providers = setup.data?.providers.filter(({ models, ready, keyVariable }) =>
-    models.length > 0 ? true : ready && keyVariable,
+  // A server of the user's own is offered a key only once it has an address.
+  const providers = setup.data?.providers.filter(
+    ({ models, ready, keyVariable }) => models.length > 0 || (ready && keyVariable !== null),
   );
 
   return (
@@ -70,22 +71,7 @@ export function ModelDialog({ current, onPick, onClose }: ModelDialogProps) {
         onChange={setMakeDefault}
       />
       <Failure error={action.error ?? setup.error} />
-      <div className="divide-y border-y">
-        {providers?.map((provider) => (
-          <ProviderRow key={provider.id} provider={provider} onChange={setup.reload}>
-            {provider.ready && provider.models.length > 0 && choices(provider.models)}
-          </ProviderRow>
-        ))}
-      </div>
-      {servers?.map(({ provider, label, url, models }) => (
-        <section key={provider} aria-label={label} className="space-y-1.5">
-          <h3 className="font-medium">
-            {label} <span className="text-xs font-normal text-soft">{url}</span>
-          </h3>
-          {models.length > 0 ? choices(models) : <p className="text-soft">It has no model loaded.</p>}
-        </section>
-      ))}
-      <div className="flex items-center gap-3">
+      <div className="flex items-center gap-3 border-t pt-3">
         <Button
           icon={Radar}
           disabled={action.busy}
@@ -96,6 +82,21 @@ export function ModelDialog({ current, onPick, onClose }: ModelDialogProps) {
         <p className="text-xs text-soft">
           {servers?.length === 0 && 'None answered. Start one: '}Ollama, LM Studio or llama.cpp.
         </p>
+      </div>
+      {servers?.map(({ provider, label, url, models }) => (
+        <section key={provider} aria-label={label} className="space-y-1.5">
+          <h3 className="font-medium">
+            {label} <span className="text-xs font-normal text-soft">{url}</span>
+          </h3>
+          {models.length > 0 ? choices(models) : <p className="text-soft">It has no model loaded.</p>}
+        </section>
+      ))}
+      <div className="divide-y border-y">
+        {providers?.map((provider) => (
+          <ProviderRow key={provider.id} provider={provider} onChange={setup.reload}>
+            {provider.ready && provider.models.length > 0 && choices(provider.models)}
+          </ProviderRow>
+        ))}
       </div>
       <p className="text-xs text-soft">
         For another server, start Caisson with OPENAI_COMPATIBLE_BASE_URL set, and name openai-compatible/ID.

@@ -29,7 +29,7 @@ export function ReviewScreen({ path }: { path: string | null }) {
     rows.findIndex((row) => row.path === path),
   );
   const file = rows[index];
-  const flagged = review.chosen.filter(({ risk }) => risk).length;
+  const { flagged } = review;
   useListKeys(rows, index, (row) => select(hrefOf(id, 'review', row.path)));
 
   return (

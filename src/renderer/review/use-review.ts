@@ -12,6 +12,8 @@ export interface ReviewControl {
   files: ReviewFile[];
   /** What apply would write: all but the ignored results that are not ticked. */
   chosen: ReviewFile[];
+  /** How many of those carry a risk. */
+  flagged: number;
   /** `files` tells of the workspace as it is now. */
   isCurrent: boolean;
   error: string | null;
@@ -49,6 +51,7 @@ export function useReview(id: string, view: SessionView, isWanted: boolean, acti
   return {
     files,
     chosen,
+    flagged: chosen.filter(({ risk }) => risk).length,
     isCurrent,
     error,
     canApply: canWrite && chosen.length > 0,

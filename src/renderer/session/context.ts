@@ -8,6 +8,8 @@ export interface Session extends Feed {
   id: string;
   state: SessionState;
   review: ReviewControl;
+  /** No other tab has been shown. After one has, the keys stay with the shortcuts. */
+  isJustOpened: boolean;
   /** For a caller that shows a failure itself. */
   command: (command: Command) => Promise<unknown>;
   /** A failure is shown on the session's screen. */

@@ -1,4 +1,4 @@
-import { Square } from 'lucide-react';
+import { CircleStop } from 'lucide-react';
 import { inertLine } from '../../shared/terminal-text.ts';
 import { go, hrefOf, type Tab, TABS } from '../routes.ts';
 import { Button } from '../ui/button.tsx';
@@ -23,7 +23,7 @@ export function Header({ tab: current }: { tab: Tab }) {
       {view.demo && <Tag className="text-warn">Demo: scripted replies</Tag>}
       <div className="flex-1" />
       {isTurnOpen(state) && (
-        <Button icon={Square} shortcut={STOP} onClick={() => give({ type: 'stop' })}>
+        <Button icon={CircleStop} shortcut={STOP} onClick={() => give({ type: 'stop' })}>
           Stop
         </Button>
       )}

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { useEffect } from 'react';
+import { useEffect, useState } from 'react';
 import type { Command } from '../../shared/commands.ts';
 import { MAIN_AGENT } from '../../shared/events.ts';
 import { stateOf } from '../../shared/session-view.ts';
@@ -34,6 +34,8 @@ export function SessionScreen({ route }: { route: SessionRoute }) {
 
 function LoadedSession({ route: { id, tab, item }, feed }: { route: SessionRoute; feed: Feed }) {
   const state = stateOf(feed.view);
+  const [isJustOpened, setJustOpened] = useState(true);
+  if (isJustOpened && tab !== 'session') setJustOpened(false);
   const action = useAction();
   const review = useReview(id, feed.view, tab === 'review' || state !== 'running', action);
   const command = (given: Command) => api.sessions.command({ id, command: given });
@@ -45,7 +47,7 @@ function LoadedSession({ route: { id, tab, item }, feed }: { route: SessionRoute
 
   const agent = tab === 'session' && item !== null && feed.view.agents.has(item) ? item : MAIN_AGENT;
   return (
-    <SessionContext value={{ ...feed, id, state, review, command, give }}>
+    <SessionContext value={{ ...feed, id, state, review, isJustOpened, command, give }}>
       <Header tab={tab} />
       <div className="border-b p-2 empty:hidden">
         <Failure

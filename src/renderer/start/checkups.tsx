@@ -42,8 +42,7 @@ function NoModel(props: { advice: string; onPick: (model: string) => void; onCha
       <Notice tone="warn" actions={<Button onClick={() => setPicking(true)}>Set up a model</Button>}>
         <h2 className="font-medium">No model is set up</h2>
         <p>
-          It takes an API key, or a local Ollama, LM Studio or llama.cpp server. A chat subscription is not
-          one.
+          It takes an API key (not a chat subscription), or a local Ollama, LM Studio or llama.cpp server.
         </p>
         <Disclosure summary="From a terminal">
           <p className="text-xs">{inert(advice)}</p>

@@ -66,7 +66,7 @@ export function ObjectiveForm(props: ObjectiveFormProps) {
         onSend={submit}
       >
         <ModeSwitch mode={mode} disabled={prime} onChange={(next) => update({ mode: next })} />
-        <PickerButton icon={Bot} name="Agent" value={agentLabel(currentAgent)}>
+        <PickerButton icon={Bot} name="Agent" value={agentLabel(currentAgent)} disabled={!project.trim()}>
           {(close) => (
             <AgentDialog project={project} current={currentAgent} onPick={update} onClose={close} />
           )}

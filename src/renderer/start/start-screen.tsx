@@ -22,14 +22,14 @@ export function StartScreen() {
   const lookAgain = () => setChanges((n) => n + 1);
 
   // Started from a dock or a menu, the desktop app has no folder that means anything.
-  const startedIn = info.data?.canPickFolder ? '' : info.data?.cwd;
+  const likelyProject = info.data?.canPickFolder ? lastProject : info.data?.cwd;
   const missing = checkups.data?.filter(
     ({ name, status }) => status !== 'ok' && !(name === 'Model' && draft.model),
   );
 
   return (
     <div className="overflow-y-auto">
-      <div className="column max-w-2xl space-y-5 pt-[12vh] pb-10">
+      <div className="column max-w-2xl space-y-5 pt-[10vh] pb-10">
         <header className="space-y-1">
           <h1 className="text-xl font-semibold tracking-tight">What should be done?</h1>
           <p className="text-soft">
@@ -41,7 +41,7 @@ export function StartScreen() {
           <ObjectiveForm
             draft={draft}
             update={update}
-            project={draft.project ?? lastProject ?? startedIn ?? ''}
+            project={draft.project ?? likelyProject ?? ''}
             defaultModel={setup.data?.defaultModel ?? null}
             canPickFolder={info.data.canPickFolder}
             onSetupChange={lookAgain}

@@ -20,6 +20,7 @@ export function openScreen(host: HTMLElement, scrollback: number): Screen {
     scrollback,
     fontFamily,
     fontSize: 12,
+    minimumContrastRatio: 4.5,
     cursorInactiveStyle: 'none',
     theme: { background: backgroundColor, foreground: '#dcdde1' },
     // A command's output must not open an address.

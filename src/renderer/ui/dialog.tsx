@@ -2,9 +2,11 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IconButton } from './button.tsx';
 
-function showModal(dialog: HTMLDialogElement | null): void {
-  dialog?.showModal();
-  dialog?.querySelector<HTMLElement>('[data-first]')?.focus();
+function showModal(dialog: HTMLDialogElement): () => void {
+  dialog.showModal();
+  dialog.querySelector<HTMLElement>('[data-first]')?.focus();
+  // Only closing gives the focus back to where it was.
+  return () => dialog.close();
 }
 
 /** Modal while it is mounted. The element marked `data-first` gets the focus. */

@@ -8,6 +8,9 @@ import { ErrorBoundary } from './error-boundary.tsx';
 /** Parsing more than this would hold up the window. */
 const MAX_PARSED_CHARS = 20_000;
 
+/** So would nesting this deep. */
+const DEEP_NESTING = /^(?: *(?:>|[-+*] |\d+[.)] )){32}/m;
+
 const PLUGINS = [remarkGfm];
 
 /** An address that a model wrote can carry the project's secrets, so it is shown and never followed. */
@@ -22,9 +25,10 @@ const WITHOUT_ADDRESSES: Components = {
 };
 
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
-  if (text.length > MAX_PARSED_CHARS) return <LongText text={text} className="" />;
+  const plain = <LongText text={text} className="" />;
+  if (text.length > MAX_PARSED_CHARS || DEEP_NESTING.test(text)) return plain;
   return (
-    <ErrorBoundary>
+    <ErrorBoundary fallback={plain}>
       <div className="markdown">
         <ReactMarkdown remarkPlugins={PLUGINS} components={WITHOUT_ADDRESSES}>
           {inert(text)}

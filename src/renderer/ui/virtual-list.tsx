@@ -1,5 +1,5 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
+import { useVirtualizer, type Virtualizer } from '@tanstack/react-virtual';
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
 
 /** Closer to the end than this counts as being there. */
 const END_SLACK_PX = 40;
@@ -11,15 +11,15 @@ interface VirtualListProps<Item> {
   rowHeight: number;
   /** The index to keep in view. */
   selected?: number;
-  /** Stays at the end as the list grows, until the reader scrolls up. */
-  followsEnd?: boolean;
+  /** Stays at the end as the list grows, until the reader scrolls up. A new value takes it there again. */
+  endKey?: number;
   className?: string;
   children: (item: Item, index: number) => ReactNode;
 }
 
 /** Only the rows near the view are in the DOM. */
 export function VirtualList<Item>(props: VirtualListProps<Item>) {
-  const { label, items, rowHeight, selected, followsEnd = false, className = '', children } = props;
+  const { label, items, rowHeight, selected, endKey, className = '', children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   // oxlint-disable-next-line react/incompatible-library -- the build has no React Compiler
   const virtualizer = useVirtualizer({
@@ -28,10 +28,14 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
     estimateSize: () => rowHeight,
     overscan: 20,
     useFlushSync: false,
+    ...(endKey !== undefined && { anchorTo: 'end', followOnAppend: true, scrollEndThreshold: END_SLACK_PX }),
   });
-  useFollowEnd(scroller, followsEnd);
+  useEnd(virtualizer, endKey);
   useEffect(() => {
-    if (selected !== undefined) virtualizer.scrollToIndex(selected);
+    if (selected === undefined) return;
+    virtualizer.scrollToIndex(selected);
+    if (scroller.current?.matches(':focus-within'))
+      scroller.current.querySelector<HTMLElement>('[aria-current=true]')?.focus();
   }, [virtualizer, selected]);
 
   const rows = virtualizer.getVirtualItems();
@@ -53,30 +57,21 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
   );
 }
 
-function useFollowEnd(scroller: RefObject<HTMLElement | null>, isOn: boolean): void {
-  useEffect(() => {
-    const element = scroller.current;
-    if (!isOn || !element?.firstElementChild) return undefined;
-    let isFollowing = true;
-    let last = { top: 0, end: 0 };
-    const position = () => ({ top: element.scrollTop, end: element.scrollHeight - element.clientHeight });
-    const onScroll = () => {
-      const now = position();
-      // Rows that are measured move the position too, but they move the end with it.
-      if (now.end - now.top < END_SLACK_PX) isFollowing = true;
-      else if (now.top < last.top && now.end === last.end) isFollowing = false;
-      last = now;
-    };
-    const sizes = new ResizeObserver(() => {
-      if (isFollowing) element.scrollTop = element.scrollHeight;
-      last = position();
-    });
-    sizes.observe(element);
-    sizes.observe(element.firstElementChild);
+/** The virtualizer follows rows that grow. This adds the first jump, and a view that changes size. */
+function useEnd(virtualizer: Virtualizer<HTMLDivElement, Element>, endKey: number | undefined): void {
+  useLayoutEffect(() => {
+    const element = virtualizer.scrollElement;
+    if (endKey === undefined || !element) return undefined;
+    virtualizer.scrollToEnd();
+    // Noted beforehand: a new size also wraps the rows anew, and then there is no telling.
+    let wasAtEnd = true;
+    const onScroll = () => (wasAtEnd = virtualizer.isAtEnd());
+    const sizes = new ResizeObserver(() => wasAtEnd && virtualizer.scrollToEnd());
     element.addEventListener('scroll', onScroll);
+    sizes.observe(element);
     return () => {
-      sizes.disconnect();
       element.removeEventListener('scroll', onScroll);
+      sizes.disconnect();
     };
-  }, [scroller, isOn]);
+  }, [virtualizer, endKey]);
 }

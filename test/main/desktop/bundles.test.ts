@@ -4,8 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { runInNewContext } from 'node:vm';
-import { createORPCClient } from '@orpc/client';
-import { RPCLink } from '@orpc/client/message-port';
+import type { MessagePort } from 'node:worker_threads';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { CONTENT_SECURITY_POLICY } from '../../../src/main/web/pages.ts';
 import type { Api } from '../../../src/shared/contract.ts';
@@ -50,29 +49,42 @@ async function startApp({ isFirstInstance = true } = {}) {
 
 async function openWindow() {
   const app = await startApp();
-  const [window] = app.seen.windows;
-  if (!window) throw new Error('No window was opened.');
+  const window = app.seen.windows[0] ?? expect.unreachable('No window was opened.');
   const preload = readFileSync(window.options.webPreferences?.preload ?? '', 'utf8');
 
-  /** Runs the preload as a sandboxed one runs, and posts it a port as the page does. */
-  function connectFrom(frame: Frame | null, source?: object) {
+  /** Runs the preload as a sandboxed one runs. The result is its page's `postMessage`. */
+  function preloadIn(frame: Frame | null, source?: object) {
     const page = new EventTarget();
     const require = (name: string) =>
       name === 'electron' ? app.inPreloadOf(frame) : expect.unreachable(name);
     runInNewContext(preload, { window: page, require });
-    const { port1, port2 } = new MessageChannel();
-    onTestFinished(() => port1.close());
-    const message = { source: source ?? page, data: PORT_MESSAGE, ports: [port2] };
-    page.dispatchEvent(Object.assign(new Event('message'), message));
-    const api: Api = createORPCClient(new RPCLink({ port: port1 }));
-    return { api, port: port1 };
+    return (data: unknown, _origin: string, ports: MessagePort[]) => {
+      onTestFinished(() => ports[0]?.close());
+      page.dispatchEvent(Object.assign(new Event('message'), { source: source ?? page, data, ports }));
+    };
   }
-  return { ...app, window, connectFrom };
+  function portFrom(frame: Frame | null, source?: object): MessagePort {
+    const { port1, port2 } = new MessageChannel();
+    preloadIn(frame, source)(PORT_MESSAGE, '/', [port2]);
+    return port1;
+  }
+  /** Connects with the page's own code. */
+  async function connectPage(): Promise<Api> {
+    const { mainFrame } = window.webContents;
+    vi.stubGlobal('location', new URL(mainFrame.url));
+    vi.stubGlobal('postMessage', preloadIn(mainFrame));
+    const { api, connect } = await vi.importActual<{ api: Api; connect: () => void }>(
+      '../../../src/renderer/api/connection.ts',
+    );
+    connect();
+    return api;
+  }
+  return { ...app, window, portFrom, connectPage };
 }
 
 it('carries calls from the page through the preload to the router', async () => {
-  const { window, connectFrom, home, project } = await openWindow();
-  const { api } = connectFrom(window.webContents.mainFrame);
+  const { connectPage, home, project } = await openWindow();
+  const api = await connectPage();
   expect(await api.system.info()).toMatchObject({ home, canPickFolder: true });
   expect(await api.folders.pick()).toBe('/picked');
   expect(await api.sessions.list({})).toEqual([]);
@@ -83,17 +95,17 @@ it('carries calls from the page through the preload to the router', async () => 
 });
 
 it('takes a port only from the top frame of its own page', async () => {
-  const { window, connectFrom, inMain } = await openWindow();
+  const { window, portFrom, inMain } = await openWindow();
   const { mainFrame } = window.webContents;
   const sent = vi.fn();
   inMain.ipcMain.on(PORT_MESSAGE, sent);
-  connectFrom(mainFrame, { other: 'window' });
+  portFrom(mainFrame, { other: 'window' });
   expect(sent).not.toHaveBeenCalled();
 
-  await once(connectFrom({ url: mainFrame.url }).port, 'close');
-  await once(connectFrom(null).port, 'close');
+  await once(portFrom({ url: mainFrame.url }), 'close');
+  await once(portFrom(null), 'close');
   mainFrame.url = 'caisson://app.invalid/';
-  await once(connectFrom(mainFrame).port, 'close');
+  await once(portFrom(mainFrame), 'close');
   expect(sent).toHaveBeenCalledTimes(3);
 });
 
@@ -128,8 +140,8 @@ it('serves the built page, and nothing else, from a secure scheme under the CSP'
 });
 
 it('closes its database before it exits', async () => {
-  const { window, connectFrom, inMain, seen, home } = await openWindow();
-  await connectFrom(window.webContents.mainFrame).api.sessions.list({});
+  const { connectPage, inMain, seen, home } = await openWindow();
+  await (await connectPage()).sessions.list({});
   const isOpen = () => existsSync(join(home, 'caisson.db-wal'));
   expect(isOpen()).toBe(true);
   inMain.app.emit('window-all-closed');

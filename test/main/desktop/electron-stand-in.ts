@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import type { MessagePort } from 'node:worker_threads';
 import type * as Electron from 'electron';
 
 // Only what Caisson uses. Each part is checked against Electron's own types; its behaviour is from the docs.
