@@ -9,6 +9,8 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { CONTENT_SECURITY_POLICY } from '../../../src/main/web/pages.ts';
 import type { Api } from '../../../src/shared/contract.ts';
 import { PORT_MESSAGE } from '../../../src/shared/doors.ts';
+import { projectEvent } from '../../../src/shared/project-event.ts';
+import { emptyView, stateOf } from '../../../src/shared/session-view.ts';
 import { makeScratch, ROOT, writeFiles } from '../../support/scratch.ts';
 import { type Frame, isPrevented, makeElectron } from './electron-stand-in.ts';
 
@@ -26,7 +28,7 @@ async function startApp({ isFirstInstance = true } = {}) {
     'node_modules/electron/package.json': '{ "type": "module", "main": "index.js" }',
     'node_modules/electron/index.js': `export const { ${Object.keys(electron.inMain).join()} } = standIn;`,
   });
-  for (const part of ['out/main', 'out/preload', 'out/renderer', 'resources'])
+  for (const part of ['out/main', 'out/preload', 'out/renderer', 'out/guest', 'resources'])
     cpSync(join(ROOT, part), join(root, part), { recursive: true });
   for (const name of EXTERNAL)
     symlinkSync(join(ROOT, 'node_modules', name), join(root, 'node_modules', name));
@@ -92,6 +94,19 @@ it('carries calls from the page through the preload to the router', async () => 
 
   await api.models.login({ provider: 'anthropic', key: 'sk-only-stored-0123456789' });
   expect(await api.models.setDefault({ model: 'sonnet' })).toMatch(/^anthropic\//);
+});
+
+it('runs a step in a real sandbox, and streams it over the port', async () => {
+  const api = await (await openWindow()).connectPage();
+  const { id, objective } = await api.sessions.demo({});
+  await api.sessions.command({ id, command: { type: 'send', text: objective, mode: 'plan' } });
+  const view = emptyView();
+  for await (const update of await api.sessions.watch({ id })) {
+    if (update.type === 'events') for (const event of update.events) projectEvent(view, event);
+    if (stateOf(view) !== 'running') break;
+  }
+  expect(stateOf(view)).toBe('waiting');
+  expect(view.steps[0]).toMatchObject({ action: 'bash', outcome: { exitCode: 0 } });
 });
 
 it('takes a port only from the top frame of its own page', async () => {
