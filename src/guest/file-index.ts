@@ -1,5 +1,5 @@
 import { chmodSync, type FSWatcher, lstatSync, readdirSync, type Stats } from 'node:fs';
-import { DEPENDENCY_FOLDERS, DEPENDENCY_MARKERS, type Entry } from '../shared/files.ts';
+import { CACHE_MARKER, DEPENDENCY_FOLDERS, type Entry, VENV_MARKER } from '../shared/files.ts';
 import { evenIfDenied } from './rights.ts';
 import { unlessVanished } from './vanished.ts';
 import { childOf, inWorkspace, type Watcher } from './watcher.ts';
@@ -29,12 +29,24 @@ type Depth = 'touched' | 'scan' | 'rewatch';
 const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
+const statOf = (path: string) =>
+  unlessVanished(() => evenIfDenied(() => lstatSync(inWorkspace(path), { throwIfNoEntry: false })));
+
+/** People keep their own files in a virtual environment's folder, so only its parts are passed over. */
+const VENV_PARTS = new Set(['bin', 'include', 'lib', 'lib64', 'share', 'etc']);
+const isVenvPart = (path: string) =>
+  VENV_PARTS.has(nameOf(path)) && statOf(childOf(parentOf(path), VENV_MARKER));
+
+const holdsDependencies = (folder: string) =>
+  DEPENDENCY_FOLDERS.has(nameOf(folder)) || isVenvPart(folder) || statOf(childOf(folder, CACHE_MARKER));
+
 /** What the host has been told of the workspace, and the search for what differs from it. */
 export class FileIndex {
   readonly #files = new Map<string, KnownFile>();
   readonly #folders = new Map<string, KnownFolder>();
   readonly #watcher: Watcher;
   #found: Findings = { suspects: new Map(), deleted: [], newFolders: [] };
+  #passedOver: string[] = [];
   #keepFolderModes = false;
 
   constructor(watcher: Watcher) {
@@ -67,7 +79,17 @@ export class FileIndex {
     const linked = [...this.#found.suspects.values()].some(({ nlink }) => nlink > 1);
     if (!touched) this.#visit('', 'rewatch');
     else if (full || linked) this.#visit('', 'scan');
+    for (const folder of this.#passedOver.splice(0)) this.#followIfMoved(folder);
     return this.#found;
+  }
+
+  /** Checkpointed files that were moved stay checkpointed, even in a folder that looks like dependencies. */
+  #followIfMoved(folder: string): void {
+    const name = `/${nameOf(folder)}/`;
+    const witness = this.#found.deleted.map((path) => `/${path}`).find((path) => path.includes(name));
+    if (!witness || !statOf(childOf(folder, witness.slice(witness.lastIndexOf(name) + name.length)))) return;
+    this.#folder(folder);
+    this.#visit(folder, 'rewatch');
   }
 
   #folder(path: string): KnownFolder {
@@ -81,9 +103,7 @@ export class FileIndex {
   }
 
   #visit(path: string, depth: Depth): void {
-    const stat = unlessVanished(() =>
-      evenIfDenied(() => lstatSync(inWorkspace(path), { throwIfNoEntry: false })),
-    );
+    const stat = statOf(path);
     const isFile = stat && (stat.isFile() || stat.isSymbolicLink());
     if (!isFile && this.#files.delete(path)) this.#found.deleted.push(path);
     if (stat?.isDirectory()) {
@@ -95,6 +115,7 @@ export class FileIndex {
       this.#folders.get(parentOf(path))?.children.delete(nameOf(path));
       return;
     }
+    if (!this.#files.has(path) && (nameOf(path) === VENV_MARKER || isVenvPart(path))) return;
     const known = depth === 'touched' ? null : this.#files.get(path)?.stat;
     if (known?.ctimeMs !== stat.ctimeMs || known.size !== stat.size || known.ino !== stat.ino) {
       this.#found.suspects.set(path, stat);
@@ -102,9 +123,11 @@ export class FileIndex {
   }
 
   #visitFolder(path: string, stat: Stats, depth: Depth): void {
-    const list = () => unlessVanished(() => evenIfDenied(() => readdirSync(inWorkspace(path)))) ?? [];
     if (!this.#folders.has(path)) {
-      if (DEPENDENCY_FOLDERS.has(nameOf(path)) || list().some((name) => DEPENDENCY_MARKERS.has(name))) return;
+      if (holdsDependencies(path)) {
+        this.#passedOver.push(path);
+        return;
+      }
       this.#found.newFolders.push(path);
     }
     const folder = this.#folder(path);
@@ -116,7 +139,8 @@ export class FileIndex {
       folder.watcher = this.#watcher.watch(path);
       stale?.close();
     }
-    for (const name of new Set([...list(), ...folder.children])) this.#visit(childOf(path, name), depth);
+    const names = unlessVanished(() => evenIfDenied(() => readdirSync(inWorkspace(path)))) ?? [];
+    for (const name of new Set([...names, ...folder.children])) this.#visit(childOf(path, name), depth);
   }
 
   #forgetFolder(path: string): void {

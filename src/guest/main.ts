@@ -4,6 +4,7 @@ import { COMMAND_UID, type GuestRequest, SANDBOX_HOME, WORKSPACE } from '../shar
 import { gathered, Multiplexer } from '../shared/multiplexer.ts';
 import { Channel } from './channel.ts';
 import { answer, isPopulated } from './requests.ts';
+import { STAGING_FILE } from './restore.ts';
 import { actAsCommandUser } from './rights.ts';
 import { RUN_FOLDER } from './shells.ts';
 import { Tracker } from './tracker.ts';
@@ -16,6 +17,7 @@ if (!isPopulated()) {
   for (const name of readdirSync(WORKSPACE)) rmSync(inWorkspace(name), { recursive: true });
   chownSync(WORKSPACE, COMMAND_UID, 0);
 }
+rmSync(STAGING_FILE, { recursive: true, force: true });
 const tracker = new Tracker(new Watcher(`${RUN_FOLDER}/barrier`));
 actAsCommandUser();
 

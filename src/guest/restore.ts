@@ -6,6 +6,7 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
+  renameSync,
   rmdirSync,
   rmSync,
   symlinkSync,
@@ -19,6 +20,9 @@ import { unlessVanished } from './vanished.ts';
 import { inWorkspace } from './watcher.ts';
 
 const OWNER_ACCESS = 0o700;
+
+/** A file arrives whole or not at all: half of one would be taken for the agent's edit. */
+export const STAGING_FILE = inWorkspace('.caisson-restoring');
 
 const statOf = (path: string) =>
   unlessVanished(() => lstatSync(inWorkspace(path), { throwIfNoEntry: false }));
@@ -64,14 +68,17 @@ export async function restore(channel: Channel, index: FileIndex, pruneFolders: 
     }
   }
 
+  clearWay('', true);
+  rmSync(STAGING_FILE, { recursive: true, force: true });
   for await (const frame of channel.frames) {
     const { path, after } = (frame as { message: PathState }).message;
     const present = clearWay(path, after !== null) ? statOf(path) : null;
-    if (present && (after || !present.isDirectory())) {
+    if (after) await create(STAGING_FILE, after);
+    if (present && present.isDirectory() === (after !== null)) {
       rmSync(inWorkspace(path), { recursive: true });
       if (present.isDirectory()) cleared.clear();
     }
-    if (after) await create(inWorkspace(path), after);
+    if (after) renameSync(STAGING_FILE, inWorkspace(path));
     index.set(path, after, (after && statOf(path)) ?? null);
   }
 

@@ -1,8 +1,9 @@
-import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
-import { SANDBOX_HOME } from '../shared/guest-protocol.ts';
+import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { GUEST_FOLDER, SANDBOX_HOME } from '../shared/guest-protocol.ts';
 import { commandProcesses, SHELL_VARIABLE } from './processes.ts';
 import { asRoot } from './rights.ts';
 import { Terminal } from './terminal.ts';
+import { unlessVanished } from './vanished.ts';
 
 export const RUN_FOLDER = '/run/caisson';
 export const END_OF_INPUT = '\x04';
@@ -88,5 +89,10 @@ export function startCommand(command: string, attended: boolean, cols: number, r
   return shell;
 }
 
+const isPrimeInterpreter = (pid: number) =>
+  unlessVanished(() => readFileSync(`/proc/${pid}/cmdline`, 'latin1'))?.includes(`${GUEST_FOLDER}/prime.py`);
+
+/** What commands left running. Caisson's own waiting processes are not jobs. */
 export const countJobs = (): number =>
-  commandProcesses().filter(({ session }) => session !== spare?.terminal.pid).length;
+  commandProcesses().filter(({ pid, session }) => session !== spare?.terminal.pid && !isPrimeInterpreter(pid))
+    .length;

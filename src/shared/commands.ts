@@ -69,3 +69,6 @@ export const commandSchema = z.discriminatedUnion('type', [
 ]);
 export type Command = z.infer<typeof commandSchema>;
 export type CommandOf<Type extends Command['type']> = Extract<Command, { type: Type }>;
+
+/** Who is there: nobody, someone who can answer questions, or someone who can also type into a command. */
+export type Presence = 'none' | 'prompt' | 'terminal';

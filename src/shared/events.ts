@@ -100,14 +100,34 @@ export interface EventData {
   'goal.changed': { status: GoalStatus; reason?: string };
   'monitor.started': { id: string; command: string; step: number };
   'monitor.finished': { id: string; reason: string };
-  'workspace.copied': { manifest: string; files: number; leftOut: LeftOut[]; branch: string | null };
+  /** A new container holds the checkpoint. */
+  'sandbox.started': { image: string };
+  'workspace.copied': {
+    manifest: string;
+    files: number;
+    leftOut: LeftOut[];
+    branch: string | null;
+    head: string | null;
+  };
   /** Measured changes. `steps` ran meanwhile: with none the changes are background, with several shared. */
   'workspace.changed': { steps: number[]; changes: Change[] };
   /** Changes that a read-only step made. They are put back and never join the checkpoint. */
   'workspace.reverted': { steps: number[]; changes: Change[] };
-  'workspace.synced': { changes: Change[]; base: Change[]; conflicts: PathProblem[] };
-  /** The journal: what will be written to the project, and how the base moves with it. */
-  'apply.started': { undo: boolean; writes: Change[]; base: Change[]; branch: string | null };
+  'workspace.synced': {
+    changes: Change[];
+    base: Change[];
+    conflicts: PathProblem[];
+    branch: string | null;
+    head: string | null;
+  };
+  /** The journal: what will be written to the project, and how the base moves with it. `emptyFolders` were the user's. */
+  'apply.started': {
+    undo: boolean;
+    writes: Change[];
+    base: Change[];
+    branch: string | null;
+    emptyFolders: string[];
+  };
   'apply.finished': { rolledBack: boolean };
 }
 

@@ -107,7 +107,9 @@ export const DEPENDENCY_FOLDERS: ReadonlySet<string> = new Set([
 ]);
 
 /** A folder that holds one of these is a virtual environment or a cache, whatever its name. */
-export const DEPENDENCY_MARKERS: ReadonlySet<string> = new Set(['pyvenv.cfg', 'CACHEDIR.TAG']);
+export const VENV_MARKER = 'pyvenv.cfg';
+export const CACHE_MARKER = 'CACHEDIR.TAG';
+export const DEPENDENCY_MARKERS: ReadonlySet<string> = new Set([VENV_MARKER, CACHE_MARKER]);
 
 const IMAGE_TYPES = new Map([
   ['png', 'image/png'],

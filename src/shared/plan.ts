@@ -16,7 +16,7 @@ export type TaskStatus = 'pending' | 'failing' | 'done' | 'unverified';
 
 export interface TaskProgress extends Task {
   status: TaskStatus;
-  /** Failed checks since the user last spoke or resumed. */
+  /** Failed checks since it was approved or resumed. */
   failures: number;
   /** The step that last ran its check. */
   checkStep: number | null;

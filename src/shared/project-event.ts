@@ -200,11 +200,6 @@ const proposed = (plan: Plan, revision: number): PlanState => ({
   tasks: plan.tasks.map((task) => ({ ...task, status: 'pending', failures: 0, checkStep: null })),
 });
 
-const withNewRepairs = (plan: PlanState): PlanState => ({
-  ...plan,
-  tasks: plan.tasks.map((task) => ({ ...task, failures: 0 })),
-});
-
 function projectPlan(view: SessionView, { type, data }: TraceEvent): void {
   const { plan } = view;
   const close = () => {
@@ -213,13 +208,12 @@ function projectPlan(view: SessionView, { type, data }: TraceEvent): void {
   };
   switch (type) {
     case 'turn.started':
-      // In Agent Mode a new message carries an unfinished plan on; anything else leaves it.
-      if (data.mode === 'plan' && plan?.status === 'approved') view.plan = withNewRepairs(plan);
-      else close();
-      view.readOnly = data.mode === 'plan' && view.plan?.status !== 'approved';
+      // An approval is for one objective. Only resuming carries it on.
+      close();
+      view.readOnly = data.mode === 'plan';
       break;
     case 'turn.resumed':
-      view.plan = plan && withNewRepairs(plan);
+      view.plan = plan && { ...plan, tasks: plan.tasks.map((task) => ({ ...task, failures: 0 })) };
       break;
     case 'turn.finished':
       if (data.status === 'done') close();
@@ -260,6 +254,9 @@ function projectTimeline(view: SessionView, event: TraceEvent): void {
     case 'workspace.changed':
       if (event.data.steps.length === 0 && view.changedSeq === event.seq) view.timeline.push(event);
       break;
+    case 'workspace.synced':
+      view.timeline.push({ ...event, data: { ...event.data, changes: visibleChanges(event.data.changes) } });
+      break;
     case 'apply.finished':
       if (event.data.rolledBack) {
         view.timeline.splice(
@@ -282,7 +279,6 @@ function projectTimeline(view: SessionView, event: TraceEvent): void {
     case 'agent.finished':
     case 'goal.set':
     case 'goal.changed':
-    case 'workspace.synced':
     case 'apply.started':
       view.timeline.push(event);
       break;

@@ -1,7 +1,7 @@
 import type { FileChange, PathProblem } from './files.ts';
 
 export interface ReviewFile extends FileChange {
-  /** A new file that git would ignore. It is written only when asked for. */
+  /** A new file that git would ignore, or too large to record. It is written only when asked for. */
   ignored: boolean;
   /** Why it deserves a look: it would run by itself on the host, say. */
   risk: string | null;

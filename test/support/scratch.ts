@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import Docker from 'dockerode';
 
@@ -41,9 +42,13 @@ export const ofSession = (id: string) => ({ filters: { label: [`dev.caisson.sess
 export async function removeSandboxes(home: string): Promise<void> {
   const docker = new Docker();
   for (const id of sessionsIn(home)) {
-    for (const { Id } of await docker.listContainers({ all: true, ...ofSession(id) })) {
-      const container = docker.getContainer(Id);
-      await Promise.allSettled([container.wait({ condition: 'removed' }), container.remove({ force: true })]);
+    // A container may be removing itself already, so the way to know that it is gone is to look.
+    const containers = () => docker.listContainers({ all: true, ...ofSession(id) });
+    for (let left = await containers(); left.length > 0; left = await containers()) {
+      await Promise.allSettled([
+        sleep(20),
+        ...left.map(({ Id }) => docker.getContainer(Id).remove({ force: true })),
+      ]);
     }
     for (const { Name } of (await docker.listVolumes(ofSession(id))).Volumes ?? []) {
       await docker

@@ -69,13 +69,15 @@ export function eventLines(
         ? note(`Changed in the background: ${pathsOf(visibleChanges(data.changes))}`)
         : [];
     case 'workspace.synced': {
-      const edits = visibleChanges(data.changes);
+      const edits = visibleChanges(data.changes).filter(
+        ({ path }) => !data.conflicts.some((item) => item.path === path),
+      );
       return [
         ...(edits.length > 0
           ? note(`Took in your edits to ${count(edits.length, 'file')}: ${pathsOf(edits)}`)
           : []),
         ...data.conflicts.flatMap(({ path, reason }) =>
-          warning(inertLine(`! Not taken in: ${path}: ${reason}`)),
+          warning(inertLine(`! Conflict, passed to the agent: ${path}: ${reason}`)),
         ),
       ];
     }

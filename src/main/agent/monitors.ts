@@ -82,7 +82,11 @@ export class Monitors {
           ? Math.min(2 * waitMs, LONGEST_BATCH_MS)
           : FIRST_BATCH_MS;
       sentAt = performance.now();
-      send(batch.take(n));
+      try {
+        send(batch.take(n));
+      } catch (error) {
+        kill(`its output could not be recorded: ${messageOf(error)}`);
+      }
     };
     const kill = (reason: string) => {
       if (!killedFor) command.kill();

@@ -68,3 +68,20 @@ export async function handInTask(agent: Agent, signal: AbortSignal): Promise<Tur
   }
   return { status: 'done' };
 }
+
+/** A plan was left with a failing check, which bars an unreviewed apply. Later work may have mended it. */
+export async function recheckFailedTasks(agent: Agent, signal: AbortSignal): Promise<void> {
+  const { trace } = agent;
+  const failing = [...(trace.view.plan?.tasks ?? []).entries()].filter(
+    ([, { status }]) => status === 'failing',
+  );
+  if (
+    failing.length === 0 ||
+    trace.view.changedSeq < (trace.events.findLast(({ type }) => type === 'task.checked')?.seq ?? 0)
+  )
+    return;
+  for (const [index, { check: command = '' }] of failing) {
+    const { n, outcome } = await runCheck(agent, { command, task: index + 1 }, signal);
+    trace.append('task.checked', { index, step: n, passed: outcome.status === 'ok' });
+  }
+}

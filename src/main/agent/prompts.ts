@@ -1,7 +1,9 @@
 import type { AgentDefinition } from '../../shared/definitions.ts';
 import type { EventData, Goal } from '../../shared/events.ts';
+import { isGitInternal } from '../../shared/files.ts';
 import { clip, count, listSome } from '../../shared/format.ts';
 import { MAX_REPAIRS, type PlanState, type Task } from '../../shared/plan.ts';
+import { visibleChanges } from '../../shared/project-event.ts';
 import type { Listing } from '../workspace/listing.ts';
 
 // Every word that Caisson itself says to a model, apart from tool descriptions and results.
@@ -72,15 +74,22 @@ export function syncNote({ changes, conflicts }: EventData['workspace.synced']):
       items.map(({ path }) => path),
       30,
     );
+  const inConflict = new Set(conflicts.map(({ path }) => path));
+  const merged = visibleChanges(changes).filter(({ path }) => !inConflict.has(path));
   return [
-    changes.length > 0 &&
-      `The user changed these since your last turn, and the workspace now has their edits: ${paths(changes)}`,
+    merged.length > 0 &&
+      `The user changed these since your last turn, and the workspace now has their edits: ${paths(merged)}`,
     conflicts.length > 0 &&
-      `The user's edits to these conflict with yours, and were not brought in: ${paths(conflicts)}`,
+      `The user's edits to these conflict with yours: ${paths(conflicts)}\nWhere a file now has conflict markers, keep what both sides mean and remove the markers. The others still have your version alone.`,
+    changes.some(({ path }) => isGitInternal(path)) &&
+      "Git's HEAD and index are now the user's again. Your work is still in the files; commits of yours on this branch are on a before-sync branch.",
   ]
     .filter(Boolean)
     .join('\n');
 }
+
+export const SYNC_PAUSED =
+  "The user's folder is on another branch now, so the workspace does not have their latest edits.";
 
 export const ANALYSE = `Agent Mode. Study the code first. You may run anything, tests too, but every change is put back until a plan is approved. Then call propose_plan, with a check for each task that fails now and passes once the task is done.`;
 export const PLAN_NEEDED = 'Agent Mode needs a plan. Call propose_plan now.';

@@ -1,26 +1,50 @@
 import type { TurnEnding } from '../../shared/events.ts';
-import { agentOf, awaitsApproval, type GoalView, runningChildren } from '../../shared/session-view.ts';
+import {
+  agentOf,
+  awaitsApproval,
+  type GoalView,
+  runningChildren,
+  usedBy,
+} from '../../shared/session-view.ts';
 import { type Agent, type Supervisor, tell } from './agent.ts';
-import { approvePlan, handInTask, keepsApprovedChecks, runCheck } from './plan-run.ts';
+import { overBudget } from './budget.ts';
+import { approvePlan, handInTask, keepsApprovedChecks, recheckFailedTasks, runCheck } from './plan-run.ts';
 import { goalBrief, goalCheckFailed, PLAN_NEEDED } from './prompts.ts';
 
 /** Replies in a row with no step in between, after which an agent is taken to be out of ideas. */
 const MAX_IDLE_REPLIES = { plan: 2, goal: 4 };
 
-/** Waits while something of the agent's can still send it a message. False if nothing could. */
-async function awaitNews({ id, trace }: Agent, withMonitors: boolean, signal: AbortSignal): Promise<boolean> {
+/** Timers take no more than this. */
+const LONGEST_WAIT_MS = 2 ** 31 - 1;
+
+/** Waits while something of the agent's can still send it a message. `undefined` if nothing could. */
+async function awaitNews(
+  { id, trace }: Agent,
+  withMonitors: boolean,
+  signal: AbortSignal,
+): Promise<TurnEnding | null | undefined> {
   const { view } = trace;
   const isExpecting = () =>
     runningChildren(view, id).length > 0 ||
     (withMonitors && [...view.monitors.values()].some(({ agent }) => agent === id));
-  if (!isExpecting()) return false;
-  await trace.until(() => agentOf(view, id).unread > 0 || !isExpecting(), signal);
-  return true;
+  if (!isExpecting() || !view.turn) return undefined;
+  const msLeft = (view.turn.limits.minutes - usedBy(view.turn, Date.now()).minutes) * 60_000;
+  const timeUp = new AbortController();
+  const timer = setTimeout(() => timeUp.abort(), Math.min(msLeft + 1, LONGEST_WAIT_MS));
+  await trace.until(
+    () => agentOf(view, id).unread > 0 || !isExpecting(),
+    AbortSignal.any([signal, timeUp.signal]),
+  );
+  clearTimeout(timer);
+  return overBudget(view);
 }
 
 export const subagentSupervisor = (agent: Agent): Supervisor => ({
   beforeCall: () => null,
-  handIn: async (signal) => ((await awaitNews(agent, true, signal)) ? null : { status: 'done' }),
+  async handIn(signal) {
+    const waited = await awaitNews(agent, true, signal);
+    return waited === undefined ? { status: 'done' } : waited;
+  },
 });
 
 /** Holds the main agent to its plan and its goal. */
@@ -48,7 +72,8 @@ export class MainSupervisor implements Supervisor {
     const { view } = agent.trace;
     const onPlan = view.plan?.status === 'approved';
     // A task may be handed in while its server is still being watched.
-    if (await awaitNews(agent, !onPlan, signal)) return null;
+    const waited = await awaitNews(agent, !onPlan, signal);
+    if (waited !== undefined) return waited;
 
     if (view.readOnly) {
       if (this.#countIdleReply() < MAX_IDLE_REPLIES.plan) return this.#goOn(PLAN_NEEDED);
@@ -59,12 +84,27 @@ export class MainSupervisor implements Supervisor {
     }
     const planEnding = onPlan ? await handInTask(agent, signal) : undefined;
     if (planEnding !== undefined && planEnding?.status !== 'done') return planEnding;
+    if (!onPlan) await recheckFailedTasks(agent, signal);
     if (view.goal?.status === 'active') return this.#pursue(view.goal, signal);
-    const changed = view.timeline.findLast(({ type }) => type === 'goal.changed');
-    if (view.goal?.status === 'blocked' && (changed?.seq ?? 0) > this.#startSeq) {
-      return { status: 'blocked', reason: view.goal.reason ?? undefined };
-    }
-    return { status: 'done' };
+    const endedAt = view.timeline.findLast(({ type }) => type === 'goal.changed')?.seq ?? 0;
+    return view.goal && endedAt > this.#startSeq
+      ? this.#confirm(view.goal, endedAt, signal)
+      : { status: 'done' };
+  }
+
+  /** The goal ended in this run. Its check must still hold for the files as they are left. */
+  async #confirm(
+    { status, reason, check }: GoalView,
+    endedAt: number,
+    signal: AbortSignal,
+  ): Promise<TurnEnding | null> {
+    const agent = this.#agent;
+    if (status === 'blocked') return { status, reason: reason ?? undefined };
+    if (status !== 'complete' || !check || agent.trace.view.changedSeq < endedAt) return { status: 'done' };
+    const step = await runCheck(agent, { command: check, final: true }, signal);
+    if (step.outcome.status === 'ok') return { status: 'done' };
+    agent.trace.append('goal.changed', { status: 'active' });
+    return this.#goOn(goalCheckFailed(check, step.response));
   }
 
   async #pursue(goal: GoalView, signal: AbortSignal): Promise<TurnEnding | null> {

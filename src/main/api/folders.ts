@@ -1,5 +1,4 @@
 import { readdir } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import type { FolderListing } from '../../shared/contract.ts';
 import { messageOf, Problem } from '../../shared/errors.ts';
@@ -7,7 +6,7 @@ import { existingProject } from '../sessions/sessions.ts';
 
 /** For choosing a project in a browser, which has no dialog that gives a path. */
 export async function listFolders(given: string): Promise<FolderListing> {
-  const path = existingProject(given.replace(/^~(?=$|[/\\])/, homedir()));
+  const path = existingProject(given);
   const items = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {
     throw new Problem('usage', `Cannot read ${path}: ${messageOf(error)}`);
   });

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import type { Presence } from '../../shared/commands.ts';
 import { Models } from '../models/models.ts';
 import { Sandboxes } from '../sandbox/sandboxes.ts';
 import { Sessions } from '../sessions/sessions.ts';
-import type { Presence } from '../tools/tool.ts';
 import { dataFolder } from '../trace/home.ts';
 import { Store } from '../trace/store.ts';
 

@@ -4,7 +4,7 @@ import type { SessionUpdate } from '../../shared/contract.ts';
 import { messageOf, Problem } from '../../shared/errors.ts';
 import type { ApplyResult } from '../../shared/review.ts';
 import { stateOf } from '../../shared/session-view.ts';
-import type { InboxReply } from '../trace/inbox.ts';
+import type { InboxReply, Letter } from '../trace/inbox.ts';
 import { isFree, type Lock, tryLock } from '../trace/lock.ts';
 import { Trace } from '../trace/trace.ts';
 import { OwnedSession } from './owned-session.ts';
@@ -29,9 +29,7 @@ export class HostedSession {
 
   constructor(id: string, around: Surroundings) {
     this.#around = around;
-    const mask = (json: string) =>
-      keysOf(around).reduce((text, key) => text.replaceAll(key, '[key removed]'), json);
-    this.trace = new Trace(around.store, id, mask);
+    this.trace = new Trace(around.store, id, () => keysOf(around));
     this.trace.subscribe((event) => this.#publish({ type: 'events', events: [event] }));
   }
 
@@ -61,7 +59,8 @@ export class HostedSession {
           void this.release().catch(() => {});
         },
       });
-      const inbox = setInterval(() => this.#serveInbox(), POLL_MS).unref();
+      // A look at the inbox that fails is simply made again.
+      const inbox = setInterval(() => void this.#serveInbox().catch(() => {}), POLL_MS).unref();
       this.#held = { lock, owned, inbox, ready: recover(this.trace) };
     }
     const held = this.#held;
@@ -90,19 +89,19 @@ export class HostedSession {
     if (await this.acquire()) await this.#releaseIfUnused();
   }
 
-  async command(command: Command): Promise<ApplyResult | null> {
+  async command(command: Command, presence = this.#around.presence): Promise<ApplyResult | null> {
     while (true) {
       const owned = await this.acquire();
       if (owned && !this.#releasing) {
         this.#commands++;
         try {
-          return await owned.handle(command);
+          return await owned.handle(command, presence);
         } finally {
           this.#commands--;
           await this.#releaseIfUnused();
         }
       }
-      const reply = owned ? null : await this.#forward(command);
+      const reply = owned ? null : await this.#forward({ command, presence });
       if (reply && 'problem' in reply) throw new Problem(reply.problem.kind, reply.problem.message);
       if (reply) return reply.result;
     }
@@ -116,9 +115,9 @@ export class HostedSession {
   }
 
   /** Null when the owner went away before it took the command. */
-  async #forward(command: Command): Promise<InboxReply | null> {
+  async #forward(letter: Letter): Promise<InboxReply | null> {
     const { inbox, home } = this.#around.store;
-    const posted = inbox.post(this.trace.id, command);
+    const posted = inbox.post(this.trace.id, letter);
     let reply: InboxReply | null = null;
     let ownerLives = true;
     while (!reply && ownerLives && inbox.holds(posted)) {
@@ -132,10 +131,10 @@ export class HostedSession {
     return reply;
   }
 
-  #serveInbox(): void {
+  async #serveInbox(): Promise<void> {
     const { inbox } = this.#around.store;
-    for (const { id, command } of inbox.take(this.trace.id)) {
-      this.command(command)
+    for (const { id, command, presence } of inbox.take(this.trace.id)) {
+      this.command(command, presence)
         .then(
           (result): InboxReply => ({ result }),
           (error: unknown) => ({

@@ -1,9 +1,8 @@
-import type { Command, CommandOf, Settings } from '../../shared/commands.ts';
+import type { Command, CommandOf, Presence, Settings } from '../../shared/commands.ts';
 import type { SessionUpdate } from '../../shared/contract.ts';
 import { Problem } from '../../shared/errors.ts';
 import { MAIN_AGENT, type Mode } from '../../shared/events.ts';
 import { extendLimits } from '../../shared/limits.ts';
-import { currentTask } from '../../shared/plan.ts';
 import { Queue } from '../../shared/queue.ts';
 import type { ApplyResult } from '../../shared/review.ts';
 import { agentOf, awaitsApproval, stateOf, usedBy } from '../../shared/session-view.ts';
@@ -48,8 +47,12 @@ export class OwnedSession {
     record();
   }
 
-  handle(command: Command): Promise<ApplyResult | null> {
-    return this.#queue.run(async () => (await this.#dispatch(command)) ?? null);
+  handle(command: Command, presence: Presence): Promise<ApplyResult | null> {
+    return this.#queue.run(async () => {
+      const { view } = this.#trace;
+      if (stateOf(view) !== 'running' && !view.question) this.runner.main.road.presence = presence;
+      return (await this.#dispatch(command)) ?? null;
+    });
   }
 
   close(): Promise<void> {
@@ -144,9 +147,7 @@ export class OwnedSession {
     trace.append('turn.started', { text, mode, autoApprove });
     trace.append('message', { from: 'user', text });
     beforeStart?.();
-    const task = view.plan?.status === 'approved' ? currentTask(view.plan) : -1;
     if (view.readOnly) this.#tell(prompts.ANALYSE);
-    else if (view.plan && task !== -1) this.#tell(prompts.taskBrief(view.plan, task));
     else if (wasPlanning && mode === 'direct') this.#tell(prompts.LEFT_AGENT_MODE);
     this.#wake();
   }
@@ -180,7 +181,8 @@ export class OwnedSession {
     const trace = this.#trace;
     const { view } = trace;
     const state = stateOf(view);
-    if (!view.turn || state === 'done')
+    const wasCleared = this.runner.main.conversation.objectives.length === 0;
+    if (!view.turn || state === 'done' || wasCleared)
       throw new Problem('usage', 'There is nothing to carry on: send a new message.');
     if (state === 'running' || view.question) return;
     this.runner.main.models.forget();

@@ -13,7 +13,7 @@ import { type Agent, tell } from '../agent/agent.ts';
 import { conversationOf } from '../agent/conversation.ts';
 import { runLoop } from '../agent/loop.ts';
 import { Monitors } from '../agent/monitors.ts';
-import { folderPicture, syncNote } from '../agent/prompts.ts';
+import { folderPicture, SYNC_PAUSED, syncNote } from '../agent/prompts.ts';
 import { SessionModels } from '../agent/session-models.ts';
 import { Subagents } from '../agent/subagents.ts';
 import { MainSupervisor } from '../agent/supervisors.ts';
@@ -24,7 +24,7 @@ import type { Trace } from '../trace/trace.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { Configurator, type MainWishes } from './configurator.ts';
 import { DEMO_MODEL } from './demo-project.ts';
-import { keysOf, type Surroundings } from './surroundings.ts';
+import type { Surroundings } from './surroundings.ts';
 
 const GOAL_AFTER: Partial<Record<TurnStatus, GoalStatus>> = { blocked: 'blocked', limit: 'limit' };
 
@@ -47,11 +47,10 @@ export class Runner {
     const models = new SessionModels(async (name) =>
       name === DEMO_MODEL ? (await import('./demo-model.ts')).demoModel(resources) : around.models.open(name),
     );
-    const workspace = new Workspace(trace, project, around.sandboxes, {
-      keys: () => keysOf(around),
-      onProgress: (text) => publish({ type: 'progress', text }),
-    });
-    const road = new Road(trace, workspace, around.presence, this.#abilities());
+    const workspace = new Workspace(trace, project, around.sandboxes, (text) =>
+      publish({ type: 'progress', text }),
+    );
+    const road = new Road(trace, workspace, this.#abilities());
     const makeAgent = (id: string): Agent => ({
       id,
       trace,
@@ -176,7 +175,7 @@ export class Runner {
   async #openWorkspace(signal: AbortSignal): Promise<void> {
     const listing = await this.#workspace.open();
     const synced = await this.#workspace.sync(listing, signal);
-    const note = synced && syncNote(synced);
+    const note = synced === 'paused' ? SYNC_PAUSED : synced && syncNote(synced);
     if (note) tell(this.main, note);
     if (this.main.conversation.messages.length > 0) return;
     const toolchain = await this.#workspace.toolchain();

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Settings } from '../../shared/commands.ts';
 import type { SessionSummary } from '../../shared/contract.ts';
@@ -16,7 +17,9 @@ const MAX_IDLE_LOADED = 8;
 export const projectPath = (folder: string): string =>
   isFolder(folder) ? realpathSync(folder) : resolve(folder);
 
-export function existingProject(folder: string): string {
+export function existingProject(given: string): string {
+  // A path typed into the app has met no shell.
+  const folder = given.replace(/^~(?=$|[/\\])/, homedir());
   if (!isFolder(folder)) throw new Problem('usage', `There is no folder ${resolve(folder)}.`);
   return projectPath(folder);
 }

@@ -1,6 +1,6 @@
+import type { Presence } from '../../shared/commands.ts';
 import type { Models } from '../models/models.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
-import type { Presence } from '../tools/tool.ts';
 import type { Store } from '../trace/store.ts';
 
 /** What all sessions of one process share. */
@@ -12,8 +12,8 @@ export interface Surroundings {
   presence: Presence;
 }
 
-/** A shorter "key" is a placeholder, and masking it would mangle ordinary words. */
-const SHORTEST_KEY = 12;
+/** Servers that need no key are given words such as `sk-no-key-required`. Masking those would mangle files. */
+const looksIssued = (key: string) =>
+  key.length >= 16 && (/\d/.test(key) || (/[a-z]/.test(key) && /[A-Z]/.test(key)));
 
-export const keysOf = ({ models }: Surroundings): string[] =>
-  models.secrets().filter((key) => key.length >= SHORTEST_KEY);
+export const keysOf = ({ models }: Surroundings): string[] => models.secrets().filter(looksIssued);

@@ -5,7 +5,7 @@ const DEFAULT_SECONDS = 300;
 export const monitor = defineTool({
   name: 'monitor',
   description:
-    'Run a command in the background and get its output lines as messages while you work. ' +
+    'Only for a long-running command; otherwise use bash. Its output lines come as messages while you work. ' +
     `It ends on exit, after timeout seconds (default ${DEFAULT_SECONDS}) or on cancel; until then, a reply without calls waits for it.`,
   input: { command: commandInput, timeout: secondsInput.optional() },
   async run({ command, timeout = DEFAULT_SECONDS }, step) {

@@ -1,4 +1,5 @@
 import { unlessAborted } from '../../shared/abort.ts';
+import type { Presence } from '../../shared/commands.ts';
 import type { Json } from '../../shared/conversation.ts';
 import { messageOf, Problem } from '../../shared/errors.ts';
 import { listSome } from '../../shared/format.ts';
@@ -7,14 +8,7 @@ import { GuestFailure, SandboxLost } from '../sandbox/pipe.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { Terminals } from './terminals.ts';
-import {
-  type Abilities,
-  type Presence,
-  type StepContext,
-  type Tool,
-  ToolFailure,
-  type ToolResult,
-} from './tool.ts';
+import { type Abilities, type StepContext, type Tool, ToolFailure, type ToolResult } from './tool.ts';
 
 export interface StepRequest {
   agent: string;
@@ -28,17 +22,17 @@ export interface StepRequest {
 
 /** The way of every step: validate, decide, record, run, measure, record. */
 export class Road {
+  /** Of the door through which the run was last set going. */
+  presence: Presence = 'none';
   readonly terminals = new Terminals();
   readonly #trace: Trace;
   readonly #workspace: Workspace;
-  readonly #presence: Presence;
   readonly #abilities: Abilities;
   #readOnlySteps = 0;
 
-  constructor(trace: Trace, workspace: Workspace, presence: Presence, abilities: Abilities) {
+  constructor(trace: Trace, workspace: Workspace, abilities: Abilities) {
     this.#trace = trace;
     this.#workspace = workspace;
-    this.#presence = presence;
     this.#abilities = abilities;
   }
 
@@ -69,7 +63,7 @@ export class Road {
       attribution: { step: n, readOnly },
       signal,
       trace,
-      presence: this.#presence,
+      presence: this.presence,
       abilities: this.#abilities,
       guest: () => unlessAborted(this.#workspace.guest(), signal),
       shell: (command, seconds) => this.terminals.run(step, command, seconds),

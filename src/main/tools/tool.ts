@@ -1,12 +1,10 @@
 import * as z from 'zod';
+import type { Presence } from '../../shared/commands.ts';
 import type { ImageRef, ToolSpec } from '../../shared/conversation.ts';
 import type { StepStatus } from '../../shared/events.ts';
 import type { Attribution } from '../../shared/guest-protocol.ts';
 import type { Guest } from '../sandbox/guest.ts';
 import type { Trace } from '../trace/trace.ts';
-
-/** Who is there: nobody, someone who can answer questions, or someone who can also type into a command. */
-export type Presence = 'none' | 'prompt' | 'terminal';
 
 export interface ToolResult {
   response: string;

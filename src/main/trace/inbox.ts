@@ -1,8 +1,14 @@
 import type { Statement } from 'better-sqlite3';
-import type { Command } from '../../shared/commands.ts';
+import type { Command, Presence } from '../../shared/commands.ts';
 import type { ProblemKind } from '../../shared/errors.ts';
 import type { ApplyResult } from '../../shared/review.ts';
 import type { Database } from './database.ts';
+
+/** A command, and who is there at the door that it came through. */
+export interface Letter {
+  command: Command;
+  presence: Presence;
+}
 
 export type InboxReply = { result: ApplyResult | null } | { problem: { kind: ProblemKind; message: string } };
 
@@ -18,19 +24,19 @@ export class Inbox {
     );
   }
 
-  post(session: string, command: Command): number {
+  post(session: string, letter: Letter): number {
     const insert = this.#database.prepare('INSERT INTO inbox (session, command) VALUES (?, ?)');
-    return Number(insert.run(session, JSON.stringify(command)).lastInsertRowid);
+    return Number(insert.run(session, JSON.stringify(letter)).lastInsertRowid);
   }
 
   /** Each command is handed out once, and not after its sender withdrew it. */
-  take(session: string): { id: number; command: Command }[] {
+  take(session: string): ({ id: number } & Letter)[] {
     return this.#waiting
       .all(session)
       .filter(
         ({ id }) => this.#database.prepare('UPDATE inbox SET taken = 1 WHERE id = ?').run(id).changes > 0,
       )
-      .map(({ id, command }) => ({ id, command: JSON.parse(command) as Command }));
+      .map(({ id, command }) => ({ id, ...(JSON.parse(command) as Letter) }));
   }
 
   reply(id: number, reply: InboxReply): void {

@@ -41,6 +41,15 @@ export function readSegment(blobs: Blobs, { blob }: Segment): Buffer {
   return Buffer.concat(chunks);
 }
 
+/** No key is put in the sandbox, but an old commit may hold one. Stars keep every offset as it was. */
+function masked(output: Buffer, keys: string[]): Buffer {
+  for (const key of keys) {
+    for (let at = output.indexOf(key); at !== -1; at = output.indexOf(key, at + 1))
+      output.fill('*', at, at + Buffer.byteLength(key));
+  }
+  return output;
+}
+
 /** Records a running step's output with its timing. */
 export class Recording {
   /** All bytes so far, recorded or not yet. */
@@ -83,12 +92,12 @@ export class Recording {
     this.#timer = undefined;
     const bytes = this.bytes - this.#recorded;
     if (bytes === 0) return;
+    const output = masked(this.unrecorded(0), this.#trace.keys());
     const segment = Buffer.allocUnsafe(bytes + this.#chunks.length * CHUNK_HEADER_BYTES);
-    let at = 0;
+    let [at, taken] = [0, 0];
     for (const chunk of this.#chunks) {
       at = segment.writeUInt32BE(chunk.bytes.length, segment.writeUInt32BE(Math.round(chunk.ms), at));
-      segment.set(chunk.bytes, at);
-      at += chunk.bytes.length;
+      at += output.copy(segment, at, taken, (taken += chunk.bytes.length));
     }
     const blob = this.#trace.store.blobs.put(segment);
     this.#trace.append('step.output', { n: this.#step, blob, bytes }, this.#agent);

@@ -43,15 +43,16 @@ export class Trace {
   readonly store: Store;
   readonly events: TraceEvent[];
   readonly view: SessionView;
+  /** The API keys that must never be recorded. */
+  readonly keys: () => string[];
   readonly #listeners = new Set<(event: TraceEvent) => void>();
   readonly #projections = new Map<string, Projection>();
-  readonly #mask: (json: string) => string;
   #listedAt = 0;
 
-  constructor(store: Store, id: string, mask: (json: string) => string = (json) => json) {
+  constructor(store: Store, id: string, keys: () => string[] = () => []) {
     this.id = id;
     this.store = store;
-    this.#mask = mask;
+    this.keys = keys;
     this.events = store.events(id);
     this.view = viewOf(this.events);
   }
@@ -63,7 +64,10 @@ export class Trace {
     agent: string = MAIN_AGENT,
   ): EventData[Type] {
     const last = this.events.at(-1);
-    const json = this.#mask(JSON.stringify(data));
+    const json = this.keys().reduce(
+      (text, key) => text.replaceAll(key, '[key removed]'),
+      JSON.stringify(data),
+    );
     const fields = {
       seq: (last?.seq ?? 0) + 1,
       parent: last?.seq ?? null,
@@ -87,7 +91,11 @@ export class Trace {
     } else {
       this.store.insertEvent(this.id, row);
       projectEvent(this.view, event);
-      if (type === 'step.finished' && event.at - this.#listedAt > LIST_REFRESH_MS) this.#list(event);
+      if (
+        type === 'step.started' &&
+        (this.view.turn?.steps === 1 || event.at - this.#listedAt > LIST_REFRESH_MS)
+      )
+        this.#list(event);
     }
     this.#announce(event);
     return event.data as EventData[Type];

@@ -1,7 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
-import { type Change, type Entry, MAX_FILE_BYTES, type PathProblem, sameEntry } from '../../shared/files.ts';
+import {
+  ancestorsOf,
+  type Change,
+  type Entry,
+  MAX_FILE_BYTES,
+  type PathProblem,
+  sameEntry,
+} from '../../shared/files.ts';
 import { formatBytes } from '../../shared/format.ts';
 import type { Store } from '../trace/store.ts';
 import type { Merged } from './merge.ts';
@@ -18,7 +25,7 @@ export async function planWrites(
   store: Store,
   changes: Change[],
   resolve: (change: Change, found: Entry | null) => Merged,
-): Promise<{ writes: Change[]; conflicts: PathProblem[] }> {
+): Promise<{ writes: Change[]; conflicts: PathProblem[]; emptyFolders: string[] }> {
   const files = new ProjectFiles(project);
   const deleted = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
   const inodes = new Map<string, string>();
@@ -73,5 +80,8 @@ export async function planWrites(
   }
 
   await inSlices(changes, plan, (slice) => store.transaction(slice));
-  return { writes, conflicts };
+  const entered = new Set(writes.flatMap(({ path, before }) => (before ? [] : ancestorsOf(path))));
+  const isEmpty = (folder: string) =>
+    files.stat(folder)?.isDirectory() && readdirSync(join(project, folder)).length === 0;
+  return { writes, conflicts, emptyFolders: [...entered].filter(isEmpty) };
 }

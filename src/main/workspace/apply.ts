@@ -9,7 +9,7 @@ import { planWrites } from './apply-plan.ts';
 import { checkpointOf, type Journal } from './checkpoint.ts';
 import { branchOf } from './git.ts';
 import { matcherOf } from './ignore-rules.ts';
-import { mergeEntries, type Merged } from './merge.ts';
+import { hasConflictMarkers, mergeEntries, type Merged } from './merge.ts';
 import { isFolder } from './project-files.ts';
 import { ProjectWriter } from './project-writer.ts';
 import { reviewOf } from './review.ts';
@@ -40,16 +40,19 @@ export function apply(trace: Trace, options: Omit<CommandOf<'apply'>, 'type'>): 
     // The base moves to the agent's version, not the merged one: the user's part of a merge is not
     // in the workspace until the next sync, and must not look like something that the agent took out.
     const base = chosen.map(({ path, before, after }): Change => ({ path, before, after }));
-    const { writes, conflicts } = await planWrites(
+    const { blobs } = trace.store;
+    const { conflicts, ...planned } = await planWrites(
       trace.view.project,
       trace.store,
       base,
       ({ before, after }, found) =>
-        withSafeMode(mergeEntries(trace.store.blobs, before, found, after), found),
+        hasConflictMarkers(blobs, after) && !hasConflictMarkers(blobs, before)
+          ? { conflict: 'it still has conflict markers; ask the agent to resolve them' }
+          : withSafeMode(mergeEntries(blobs, before, found, after), found),
     );
     if (conflicts.length > 0) return { status: 'conflict', conflicts };
-    await commit(trace, { undo: false, writes, base, branch });
-    return { status: 'applied', files: writes.map(withKind), unsaved };
+    await commit(trace, { undo: false, ...planned, base, branch });
+    return { status: 'applied', files: planned.writes.map(withKind), unsaved };
   });
 }
 
@@ -73,7 +76,13 @@ export function undo(trace: Trace): Promise<ApplyResult> {
     // A path that the apply did not have to write is still in the project, so its base stands.
     const written = new Set(reversed.map(({ path }) => path));
     const base = last.base.filter(({ path }) => written.has(path)).map(invert);
-    await commit(trace, { undo: true, writes, base, branch: checkpoint.branch });
+    await commit(trace, {
+      undo: true,
+      writes,
+      base,
+      branch: checkpoint.branch,
+      emptyFolders: last.emptyFolders,
+    });
     return { status: 'applied', files: writes.map(withKind), unsaved: [] };
   });
 }
@@ -82,11 +91,12 @@ export function undo(trace: Trace): Promise<ApplyResult> {
 export async function rollBackUnfinished(trace: Trace): Promise<void> {
   const { unfinished } = checkpointOf(trace);
   if (!unfinished) return;
-  if (isFolder(trace.view.project)) await writerFor(trace).rollBack(unfinished.writes);
+  if (isFolder(trace.view.project)) await writerFor(trace, unfinished).rollBack(unfinished.writes);
   trace.store.durably(() => trace.append('apply.finished', { rolledBack: true }));
 }
 
-const writerFor = (trace: Trace) => new ProjectWriter(trace.view.project, trace.store.blobs);
+const writerFor = ({ view, store }: Trace, { emptyFolders }: Journal) =>
+  new ProjectWriter(view.project, store.blobs, emptyFolders);
 
 /** The sandbox cannot make a file writable by other users of the host. */
 function withSafeMode(merged: Merged, found: Entry | null): Merged {
@@ -115,7 +125,7 @@ async function withProject(
 async function commit(trace: Trace, journal: Journal): Promise<void> {
   trace.store.durably(() => trace.append('apply.started', journal));
   try {
-    await writerFor(trace).write(journal.writes);
+    await writerFor(trace, journal).write(journal.writes);
     trace.store.durably(() => trace.append('apply.finished', { rolledBack: false }));
   } catch (error) {
     await rollBackUnfinished(trace);

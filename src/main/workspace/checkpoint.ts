@@ -5,6 +5,7 @@ import {
   diffTrees,
   type Entry,
   isGitInternal,
+  sameEntry,
   type Tree,
 } from '../../shared/files.ts';
 import type { Blobs } from '../trace/blobs.ts';
@@ -35,7 +36,11 @@ export const checkpointOf = (trace: Trace): Checkpoint =>
 /** The workspace's files and their base, as the trace tells them. */
 export class Checkpoint {
   copied = false;
+  /** The project's branch at the last copy, sync or apply. */
   branch: string | null = null;
+  /** The project's commit and branch when its history was last copied. */
+  head: string | null = null;
+  historyBranch: string | null = null;
   readonly files: Tree = new Map();
   /** The last version of each path that both project and workspace descend from. */
   readonly base: Tree = new Map();
@@ -54,7 +59,7 @@ export class Checkpoint {
     switch (type) {
       case 'workspace.copied':
         this.copied = true;
-        this.branch = data.branch;
+        [this.branch, this.historyBranch, this.head] = [data.branch, data.branch, data.head];
         for (const [path, entry] of readManifest(this.#blobs, data.manifest)) {
           this.files.set(path, entry);
           if (!isGitInternal(path)) this.base.set(path, entry);
@@ -66,6 +71,7 @@ export class Checkpoint {
       case 'workspace.synced':
         applyChanges(this.files, data.changes);
         applyChanges(this.base, data.base);
+        [this.branch, this.historyBranch, this.head] = [data.branch, data.branch, data.head];
         break;
       case 'apply.started':
         this.unfinished = data;
@@ -85,6 +91,19 @@ export class Checkpoint {
 
   /** The agent's work that the project does not have yet. */
   unapplied(): Change[] {
-    return diffTrees(this.base, this.files).filter(({ path }) => !isGitInternal(path));
+    return diffTrees(this.base, this.files)
+      .map(withUsersMode)
+      .filter(({ path, before, after }) => !isGitInternal(path) && !sameEntry(before, after));
   }
+}
+
+/** Git and most editors write a file anew as 644 or 755. That says whether it may run, and nothing more. */
+function withUsersMode(change: Change): Change {
+  const { before, after } = change;
+  if (before?.kind !== 'file' || after?.kind !== 'file' || (after.mode !== 0o644 && after.mode !== 0o755))
+    return change;
+  if ((before.mode & 0o100) === (after.mode & 0o100))
+    return { ...change, after: { ...after, mode: before.mode } };
+  const mode = after.mode & 0o100 ? before.mode | ((before.mode & 0o444) >> 2) : before.mode & ~0o111;
+  return { ...change, after: { ...after, mode } };
 }

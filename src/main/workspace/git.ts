@@ -19,7 +19,15 @@ const environment = () => ({
 
 export class GitFailure extends Error {}
 
-export async function git(folder: string, args: string[], input = '', outputFile?: string): Promise<string> {
+export const git = async (folder: string, args: string[], input = ''): Promise<string> =>
+  (await gitBytes(folder, args, input)).toString();
+
+export async function gitBytes(
+  folder: string,
+  args: string[],
+  input: string,
+  outputFile?: string,
+): Promise<Buffer> {
   const child = spawn('git', ['-C', folder, ...NO_HELPERS, ...args], {
     env: environment(),
     windowsHide: true,
@@ -34,7 +42,7 @@ export async function git(folder: string, args: string[], input = '', outputFile
     exited,
   ]);
   if (code !== 0) throw new GitFailure(errors.trim().split('\n').at(-1) || `git ${args[0]} could not be run`);
-  return output ? output.toString() : '';
+  return output ?? Buffer.alloc(0);
 }
 
 /** Null where git says no, as it does outside a repository, or is not installed. */
@@ -50,3 +58,7 @@ export const splitOn = (separator: string, output: string): string[] =>
 /** Null when detached, or not in a repository. */
 export const branchOf = (folder: string): Promise<string | null> =>
   tryGit(folder, ['symbolic-ref', '--quiet', '--short', 'HEAD']);
+
+/** Null before the first commit, or outside a repository. */
+export const headOf = (folder: string): Promise<string | null> =>
+  tryGit(folder, ['rev-parse', '--quiet', '--verify', 'HEAD^{commit}']);

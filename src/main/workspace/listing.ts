@@ -8,7 +8,7 @@ import {
   isGitInternal,
   type LeftOut,
 } from '../../shared/files.ts';
-import { branchOf, git, GitFailure, splitOn } from './git.ts';
+import { branchOf, git, GitFailure, headOf, splitOn } from './git.ts';
 import { IgnoreRules, matcherOf } from './ignore-rules.ts';
 import { ProjectFiles } from './project-files.ts';
 import { hasSecretName } from './secrets.ts';
@@ -20,6 +20,7 @@ export interface Listing {
   /** A folder's path ends in `/`. */
   leftOut: LeftOut[];
   branch: string | null;
+  head: string | null;
 }
 
 /** The top-level parts that weigh most, to name in a refusal. */
@@ -35,8 +36,8 @@ export function biggestParts(weights: Iterable<[path: string, weight: number]>):
 /** Which of the project's files belong in the workspace, judged by name. */
 export async function listProject(project: string, include: string[], dataFolder: string): Promise<Listing> {
   const lister = new Lister(project, include, dataFolder);
-  const [branch] = await Promise.all([branchOf(project), lister.listTree('')]);
-  return { files: [...lister.files].sort(), leftOut: lister.leftOut, branch };
+  const [branch, head] = await Promise.all([branchOf(project), headOf(project), lister.listTree('')]);
+  return { files: [...lister.files].sort(), leftOut: lister.leftOut, branch, head };
 }
 
 class Lister {

@@ -6,11 +6,10 @@ import { checkpointOf } from './checkpoint.ts';
 
 /** Records what the guest measures. What read-only steps change is kept out of the checkpoint, and put back. */
 export class Measurements {
-  /** Set while the volume may still hold the changes of a read-only step that was cut short. */
-  distrustBackground = false;
   readonly #trace: Trace;
   readonly #strayPaths = new Set<string>();
   #strayFolders: string[] = [];
+  #distrustsBackground = false;
 
   constructor(trace: Trace) {
     this.#trace = trace;
@@ -22,7 +21,7 @@ export class Measurements {
     if (steps.some((n) => view.steps[n - 1]?.outcome.status !== 'running')) {
       throw new Error('changes were credited to a step that is not running');
     }
-    const readOnly = this.distrustBackground || steps.some((n) => view.steps[n - 1]?.readOnly);
+    const readOnly = this.#distrustsBackground || steps.some((n) => view.steps[n - 1]?.readOnly);
     const kept: Change[] = [];
     const reverted: Change[] = [];
     for (const { path, after } of paths) {
@@ -35,6 +34,19 @@ export class Measurements {
     if (readOnly) this.#strayFolders.push(...newFolders);
     if (kept.length > 0) this.#trace.append('workspace.changed', { steps, changes: kept });
     if (reverted.length > 0) this.#trace.append('workspace.reverted', { steps, changes: reverted });
+  }
+
+  /** Measures a new container's volume, which may still hold the changes of a read-only step that was cut short. */
+  async catchUp(guest: Guest): Promise<void> {
+    const { events, view } = this.#trace;
+    const last = events.findLast(
+      ({ type, data }) =>
+        type === 'sandbox.started' ||
+        (type === 'step.finished' && data.status === 'unknown' && view.steps[data.n - 1]?.readOnly),
+    );
+    this.#distrustsBackground = last?.type === 'step.finished';
+    await guest.scan().finally(() => (this.#distrustsBackground = false));
+    await this.putBack(guest);
   }
 
   get hasStrays(): boolean {

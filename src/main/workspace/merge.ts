@@ -3,7 +3,8 @@ import { type Entry, sameEntry } from '../../shared/files.ts';
 import type { Blobs } from '../trace/blobs.ts';
 import { COMPARE_MS, textOfBlob } from './diff.ts';
 
-export type Merged = { entry: Entry | null } | { conflict: string };
+/** `marked` is the file with both sides of each conflict in it. */
+export type Merged = { entry: Entry | null } | { conflict: string; marked?: Entry };
 
 /** Lines `start` up to `end` of the base, replaced. */
 interface Edit {
@@ -31,24 +32,50 @@ function editsBetween(base: string[], changed: string[]): Edit[] | null {
   return edits;
 }
 
-/** Edits that overlap or touch conflict, as in git, unless they are the same edit. */
-export function mergeText(base: string, one: string, other: string): { text: string } | { conflict: string } {
+const MARKERS = ['<<<<<<< the user\n', '=======\n', '>>>>>>> the agent\n'] as const;
+
+export const hasConflictMarkers = (blobs: Blobs, entry: Entry | null): boolean => {
+  const text = entry?.kind === 'file' ? textOfBlob(blobs, entry.hash, 'latin1') : null;
+  return typeof text === 'string' && /^(<{7} the user|>{7} the agent)\r?$/m.test(text);
+};
+
+/** Edits that overlap or touch conflict, as in git, unless they come to the same. The text then has both, marked. */
+export function mergeText(base: string, user: string, agent: string): { text?: string; conflict?: string } {
   const lines = linesOf(base);
-  const [ours, theirs] = [editsBetween(lines, linesOf(one)), editsBetween(lines, linesOf(other))];
-  if (!ours || !theirs) return { conflict: 'you and the agent both changed it, too widely to merge' };
-  let text = '';
-  let last: Edit | undefined;
-  for (const edit of [...ours, ...theirs].sort((a, b) => a.start - b.start)) {
-    if (last && edit.start <= last.end) {
-      if (edit.start === last.start && edit.end === last.end && edit.text === last.text) continue;
-      return {
-        conflict: `you and the agent both changed it near line ${Math.min(edit.start + 1, lines.length || 1)}`,
-      };
+  const [users, agents] = [editsBetween(lines, linesOf(user)), editsBetween(lines, linesOf(agent))];
+  if (!users || !agents) return { conflict: 'you and the agent both changed it, too widely to merge' };
+
+  const regions: { start: number; end: number; edits: Edit[] }[] = [];
+  for (const edit of [...users, ...agents].sort((a, b) => a.start - b.start)) {
+    const last = regions.at(-1);
+    if (!last || edit.start > last.end) regions.push({ start: edit.start, end: edit.end, edits: [edit] });
+    else {
+      last.end = Math.max(last.end, edit.end);
+      last.edits.push(edit);
     }
-    text += lines.slice(last?.end ?? 0, edit.start).join('') + edit.text;
-    last = edit;
   }
-  return { text: text + lines.slice(last?.end ?? 0).join('') };
+  const patched = (start: number, end: number, edits: Edit[]) =>
+    edits
+      .map((edit, index) => lines.slice(edits[index - 1]?.end ?? start, edit.start).join('') + edit.text)
+      .join('') + lines.slice(edits.at(-1)?.end ?? start, end).join('');
+
+  const byUser = new Set(users);
+  let conflict: string | undefined;
+  const merged = regions.map(({ start, end, edits }): Edit => {
+    const [mine = '', theirs = ''] = [true, false].map((side) =>
+      patched(
+        start,
+        end,
+        edits.filter((edit) => byUser.has(edit) === side),
+      ),
+    );
+    if (mine === theirs) return { start, end, text: mine };
+    if (edits.length === 1) return { start, end, text: patched(start, end, edits) };
+    conflict ??= `you and the agent both changed it near line ${Math.min(start + 1, lines.length || 1)}`;
+    const ended = (text: string) => text.replace(/[^\n]$/, '$&\n');
+    return { start, end, text: MARKERS[0] + ended(mine) + MARKERS[1] + ended(theirs) + MARKERS[2] };
+  });
+  return { text: patched(0, lines.length, merged), ...(conflict && { conflict }) };
 }
 
 /** The three-way merge of one path, the same for sync and for apply. */
@@ -76,8 +103,9 @@ export function mergeEntries(
   if (typeof original !== 'string' || typeof one !== 'string' || typeof other !== 'string') {
     return { conflict: 'you and the agent both changed it, and it is binary or too large to merge' };
   }
-  const merged = mergeText(original, one, other);
-  if ('conflict' in merged) return merged;
-  const bytes = Buffer.from(merged.text, 'latin1');
-  return { entry: { kind: 'file', hash: blobs.put(bytes), size: bytes.length, mode } };
+  const { text, conflict = '' } = mergeText(original, one, other);
+  if (text === undefined) return { conflict };
+  const bytes = Buffer.from(text, 'latin1');
+  const entry: Entry = { kind: 'file', hash: blobs.put(bytes), size: bytes.length, mode };
+  return conflict ? { conflict, marked: entry } : { entry };
 }

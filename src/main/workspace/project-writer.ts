@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import {
   closeSync,
   fchmodSync,
+  lchownSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -37,7 +39,11 @@ export class ProjectWriter {
   readonly #root: string;
   readonly #blobs: Blobs;
 
-  constructor(root: string, blobs: Blobs) {
+  readonly #keptFolders: string[];
+
+  /** Folders that deletions leave empty are removed, apart from `keptFolders`. */
+  constructor(root: string, blobs: Blobs, keptFolders: string[] = []) {
+    this.#keptFolders = keptFolders;
     this.#root = root;
     this.#blobs = blobs;
   }
@@ -79,7 +85,10 @@ export class ProjectWriter {
     // Deletions first: a file may be taking a folder's place, or a folder a file's.
     const deletions = changes.filter(({ after }) => !after);
     await inSlices(deletions, perform);
-    const needed = new Set(changes.flatMap(({ path, after }) => (after ? ancestorsOf(path) : [])));
+    const needed = new Set([
+      ...this.#keptFolders,
+      ...changes.flatMap(({ path, after }) => (after ? ancestorsOf(path) : [])),
+    ]);
     this.#prune(deletions.flatMap(({ path }) => ancestorsOf(path)).filter((folder) => !needed.has(folder)));
     await inSlices(
       changes.filter(({ after }) => after),
@@ -107,7 +116,15 @@ export class ProjectWriter {
         closeSync(fd);
       }
     }
-    if (files.stat(path)?.isDirectory()) {
+    const present = files.stat(path);
+    // Root, working on someone else's project, must not take its files over.
+    if (process.getuid?.() === 0) {
+      const { uid, gid } = present ?? lstatSync(this.#root);
+      const made = obstacle ? ancestorsOf(path).slice(obstacle.path.split('/').length - 1) : [];
+      for (const owned of [staged, ...made.map((folder) => join(this.#root, folder))])
+        lchownSync(owned, uid, gid);
+    }
+    if (present?.isDirectory()) {
       const inner = readdirSync(target, { recursive: true, encoding: 'utf8' });
       this.#prune([path, ...inner.map((name) => `${path}/${name}`)]);
     }

@@ -1,9 +1,10 @@
-import { withKind } from '../../shared/files.ts';
+import { posix } from 'node:path';
+import { ancestorsOf, withKind } from '../../shared/files.ts';
 import type { Review, ReviewFile } from '../../shared/review.ts';
 import type { Trace } from '../trace/trace.ts';
 import { checkpointOf } from './checkpoint.ts';
 import { IgnoreRules } from './ignore-rules.ts';
-import { riskOf } from './risks.ts';
+import { risksIn } from './risks.ts';
 
 export function reviewOf(trace: Trace): Review {
   const checkpoint = checkpointOf(trace);
@@ -12,20 +13,30 @@ export function reviewOf(trace: Trace): Review {
     const entry = checkpoint.files.get(path);
     return entry?.kind === 'file' ? blobs.get(entry.hash) : null;
   });
-  const files = checkpoint.unapplied().map((change): ReviewFile => ({
-    ...withKind(change),
-    ignored: !change.before && rules.ignores(change.path),
-    risk: riskOf(blobs, change, checkpoint.files),
-    renamedFrom: null,
-  }));
+  // The project's git also knows rules from outside the workspace. What they kept out stays ignored.
+  const keptOut = new Set(
+    trace.view.leftOut.flatMap(({ path, reason }) => (reason === 'ignored' ? path.replace(/\/$/, '') : [])),
+  );
+  const isIgnored = (path: string) =>
+    rules.ignores(path) || [path, ...ancestorsOf(path)].some((part) => keptOut.has(part));
 
-  const deleted = new Map<string, string>();
-  for (const { path, before, after } of files)
-    if (before?.size && !after) deleted.set(before.kind + before.hash, path);
-  for (const file of files) {
-    if (file.before || !file.after || file.ignored) continue;
-    file.renamedFrom = deleted.get(file.after.kind + file.after.hash) ?? null;
-    deleted.delete(file.after.kind + file.after.hash);
-  }
+  const changes = checkpoint.unapplied();
+  const deleted = changes.filter(({ after }) => !after);
+  const deletedNames = new Set(deleted.map(({ path }) => posix.basename(path)));
+  const deletedContents = new Map(
+    deleted.flatMap(({ path, before }) => (before?.size ? [[before.kind + before.hash, path]] : [])),
+  );
+  const riskOf = risksIn(blobs, checkpoint.files);
+
+  const files = changes.map((change): ReviewFile => {
+    const { path, before, after } = change;
+    const content = before || !after ? '' : after.kind + after.hash;
+    const renamedFrom = deletedContents.get(content) ?? null;
+    deletedContents.delete(content);
+    // A file that was moved must arrive, even in an ignored folder, or apply would only delete it.
+    const wasMoved = renamedFrom !== null || deletedNames.has(posix.basename(path));
+    const ignored = !before && !wasMoved && (after?.kind === 'large' || isIgnored(path));
+    return { ...withKind(change), ignored, risk: riskOf(change), renamedFrom };
+  });
   return { files, filesSeq: trace.view.filesSeq, canUndo: checkpoint.applied.length > 0 };
 }

@@ -20,6 +20,11 @@ const RISKY_PATHS: [RegExp, string][] = [
     /(^|\/)(\.(husky|githooks)(\/|$)|\.pre-commit-config\.ya?ml$|\.?lefthook(-local)?\.\w+$|\.gitmodules$)|(^|\/)HEAD$/i,
     'git can run or obey it',
   ],
+  // Wherever they are, since core.hooksPath or a link in .git/hooks can lead there.
+  [
+    /(^|\/)((pre|post)-(commit|push|merge|merge-commit|checkout|rebase|rewrite|applypatch|auto-gc|index-change)|(prepare-)?commit-msg|applypatch-msg|reference-transaction)(\.(sh|bash|py|js))?$/i,
+    'it is named like a git hook',
+  ],
   [
     /(^|\/)(\.github\/(workflows|actions)|\.circleci)(\/|$)|(^|\/)(\.gitlab-ci\.yml|Jenkinsfile)$/i,
     'CI runs it',
@@ -57,12 +62,29 @@ function installScripts(blobs: Blobs, manifest: Entry | null | undefined): strin
   }
 }
 
-/** Why a change should be seen by a person before it reaches the host, if it should. */
-export function riskOf(blobs: Blobs, { path, before, after }: Change, files: Tree): string | null {
-  const named = RISKY_PATHS.find(([pattern]) => pattern.test(path))?.[1];
-  if (named || !after) return named ?? null;
+const riskOfName = (path: string) => RISKY_PATHS.find(([pattern]) => pattern.test(path))?.[1];
+
+/** Says why a change should be seen by a person before it reaches the host, if it should. */
+export function risksIn(blobs: Blobs, files: Tree): (change: Change) => string | null {
+  const links = [...files].flatMap(([link, { kind }]) => {
+    const target = kind === 'link' ? destinationOf(blobs, link, files) : null;
+    return target ? [{ link, target }] : [];
+  });
+  /** A file also goes by the names of the links that lead to it, or to a folder above it. */
+  const namesOf = (path: string) => [
+    path,
+    ...links.flatMap(({ link, target }) =>
+      `${path}/`.startsWith(`${target}/`) ? link + path.slice(target.length) : [],
+    ),
+  ];
+  return (change) =>
+    namesOf(change.path).map(riskOfName).find(Boolean) ?? riskOfContent(blobs, change, files);
+}
+
+function riskOfContent(blobs: Blobs, { path, before, after }: Change, files: Tree): string | null {
+  if (!after) return null;
   if (after.kind === 'link') {
-    return leavesProject(blobs, path, files)
+    return destinationOf(blobs, path, files) === null
       ? 'it is a link that leads out of the project, or into .git'
       : null;
   }
@@ -97,13 +119,13 @@ function scriptWords(blobs: Blobs, manifest: Entry): Set<string> {
 
 const MAX_LINK_HOPS = 40;
 
-/** Follows the link through the checkpoint, as the host would through the project. */
-function leavesProject(blobs: Blobs, link: string, files: Tree): boolean {
+/** Follows the link through the checkpoint, as the host would through the project. Null if it leaves, or enters `.git`. */
+function destinationOf(blobs: Blobs, link: string, files: Tree): string | null {
   const reached: string[] = [];
   const ahead = link.split('/');
   for (let hops = 0, part = ahead.shift(); part !== undefined; part = ahead.shift()) {
     if (part === '' || part === '.') continue;
-    if (part.toLowerCase() === '.git' || (part === '..' && reached.pop() === undefined)) return true;
+    if (part.toLowerCase() === '.git' || (part === '..' && reached.pop() === undefined)) return null;
     if (part === '..') continue;
     const entry = files.get([...reached, part].join('/'));
     if (entry?.kind !== 'link') {
@@ -111,8 +133,8 @@ function leavesProject(blobs: Blobs, link: string, files: Tree): boolean {
       continue;
     }
     const target = blobs.get(entry.hash).toString();
-    if (/^([/\\]|\w:)/.test(target) || ++hops > MAX_LINK_HOPS) return true;
+    if (/^([/\\]|\w:)/.test(target) || ++hops > MAX_LINK_HOPS) return null;
     ahead.unshift(...target.split(/[/\\]/));
   }
-  return false;
+  return reached.join('/');
 }

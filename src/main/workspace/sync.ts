@@ -2,7 +2,7 @@ import type { EventData } from '../../shared/events.ts';
 import { ancestorsOf, type Change, diffTrees, sameEntry, type Tree } from '../../shared/files.ts';
 import type { Blobs } from '../trace/blobs.ts';
 import type { Checkpoint } from './checkpoint.ts';
-import { mergeEntries } from './merge.ts';
+import { type Merged, mergeEntries } from './merge.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** What the user changed in the project since the base. A file that could not be read is not a deleted one. */
@@ -11,13 +11,14 @@ export function userEdits(base: Tree, { tree, leftOut }: Snapshot): Change[] {
   return diffTrees(base, tree).filter(({ path }) => !unknown.has(path));
 }
 
-/** Merges the user's edits into the checkpoint. A path in conflict keeps the agent's version and its old base. */
-export function planSync(
-  blobs: Blobs,
-  { files }: Checkpoint,
-  edits: Change[],
-): EventData['workspace.synced'] {
-  const sync: EventData['workspace.synced'] = { changes: [], base: [], conflicts: [] };
+type Sync = Omit<EventData['workspace.synced'], 'branch' | 'head'>;
+
+/**
+ * Merges the user's edits into the checkpoint. Text in conflict gets both sides, marked, for the agent to
+ * resolve. Any other path in conflict keeps the agent's version and its old base.
+ */
+export function planSync(blobs: Blobs, { files }: Checkpoint, edits: Change[]): Sync {
+  const sync: Sync = { changes: [], base: [], conflicts: [] };
   const remaining = new Set(files.keys());
   let folders: Set<string> | undefined;
 
@@ -27,17 +28,16 @@ export function planSync(
     const current = files.get(path) ?? null;
     const isNew = edit.after && !current;
     if (isNew) folders ??= new Set([...remaining].flatMap(ancestorsOf));
-    const merged =
+    const merged: Merged =
       isNew && (folders?.has(path) || ancestorsOf(path).some((folder) => remaining.has(folder)))
         ? { conflict: 'a file and a folder claim the same name' }
         : mergeEntries(blobs, edit.before, edit.after, current);
-    if ('conflict' in merged) {
-      sync.conflicts.push({ path, reason: merged.conflict });
-      continue;
-    }
+    if ('conflict' in merged) sync.conflicts.push({ path, reason: merged.conflict });
+    const after = 'conflict' in merged ? merged.marked : merged.entry;
+    if (after === undefined) continue;
     sync.base.push(edit);
-    if (!merged.entry) remaining.delete(path);
-    if (!sameEntry(current, merged.entry)) sync.changes.push({ path, before: current, after: merged.entry });
+    if (!after) remaining.delete(path);
+    if (!sameEntry(current, after)) sync.changes.push({ path, before: current, after });
   }
   return sync;
 }

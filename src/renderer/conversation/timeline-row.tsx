@@ -150,7 +150,9 @@ function Sync({ sync: { changes, conflicts } }: { sync: EventData['workspace.syn
       <Changes what="synced from your project" changes={changes} />
       {conflicts.length > 0 && (
         <Notice tone="warn">
-          <p className="font-medium">Your edits were not synced here; the agent's version stays.</p>
+          <p className="font-medium">
+            Your edits here conflict with the agent's. It is told, and gets both versions of a text.
+          </p>
           <PathProblems problems={conflicts} />
         </Notice>
       )}

@@ -68,3 +68,16 @@ test('under --prime, a reply hands the goal in for its check', async () => {
   ]);
   expect(ending(view)).toEqual(['done', 'complete']);
 });
+
+test('a goal whose check is broken after it was declared complete is not complete', async () => {
+  const world = await setUp([
+    bash('touch done'),
+    finish('complete'),
+    bash('rm done'),
+    say('All good.'),
+    finish('blocked'),
+  ]);
+  const view = await (await world.session()).run({ type: 'goal.set', text: 'Make it.', check: 'ls done' });
+  expect(view.steps[3]).toMatchObject({ action: 'check', outcome: { exitCode: 2 } });
+  expect(ending(view)).toEqual(['blocked', 'blocked']);
+});

@@ -65,3 +65,9 @@ test('no monitor runs before a plan is approved', async () => {
     response: expect.stringContaining('before a plan is approved'),
   });
 });
+
+test('waiting for a monitor does not outlast the time limit', async () => {
+  const world = await setUp([call('monitor', { command: 'sleep 300' }), say('Waiting.')]);
+  const view = await (await world.session({ limits: { minutes: 3 / 60 } })).send();
+  expect([view.turn?.ending?.limit, view.monitors.size]).toEqual(['minutes', 0]);
+});

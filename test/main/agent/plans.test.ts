@@ -71,6 +71,7 @@ test('a check that keeps failing blocks the run, which cannot then be applied un
     bash('touch other'),
     ...Array(4).fill(say('It works, trust me.')),
     say('Never mind the plan.'),
+    bash('touch a'),
   ];
   const world = await setUp(script);
   const session = await world.session();
@@ -84,13 +85,25 @@ test('a check that keeps failing blocks the run, which cannot then be applied un
   await expect(session.apply({ unreviewed: true })).rejects.toMatchObject({ code: 'waiting' });
   expect(stateOf(await session.send('Say hello.', { mode: 'direct' }))).toBe('done');
   await expect(session.apply({ unreviewed: true })).rejects.toMatchObject({ code: 'waiting' });
+  expect((await session.send('Mend it.')).plan?.tasks[0]?.status).toBe('done');
+  expect(await session.apply({ unreviewed: true })).toMatchObject({ status: 'applied' });
 });
 
-test('a blocked plan goes on after a hint, with new repairs', async () => {
-  const world = await setUp([plan(A), ...Array(5).fill(say('Done.')), bash('touch a')]);
+test('resuming gives a blocked plan new repairs; a new objective needs a new approval', async () => {
+  const world = await setUp([
+    plan(A),
+    ...Array(4).fill(say('Done.')),
+    bash('rm README.md'),
+    plan(A),
+    ...Array(5).fill(say('Done.')),
+    bash('touch a'),
+  ]);
   const session = await world.session();
   expect(stateOf(await session.send('Go.', AUTO))).toBe('blocked');
-  const view = await session.send('Try touch.');
+  expect(stateOf(await session.send('Forget that plan.'))).toBe('waiting');
+  expect((await session.review()).files).toEqual([]);
+  expect(stateOf(await session.run({ type: 'approve', revision: 2 }))).toBe('blocked');
+  const view = await session.run({ type: 'resume' });
   expect([stateOf(view), view.plan?.tasks[0]?.status]).toEqual(['done', 'done']);
 });
 

@@ -7,7 +7,7 @@ import { tarOf } from '../../../src/main/sandbox/engine.ts';
 import { nodeFromImage } from '../../../src/main/sandbox/guest-node.ts';
 import { filesOf, responsesOf, setUp } from '../../support/harness.ts';
 import { commitAll, ofSession, removeSandboxes, ROOT } from '../../support/scratch.ts';
-import { bash, say } from '../../support/script.ts';
+import { bash, plan, say } from '../../support/script.ts';
 
 const docker = new Docker();
 const containersOf = (id: string) => docker.listContainers({ all: true, ...ofSession(id) });
@@ -65,6 +65,20 @@ test('a container killed mid-step leaves that outcome unknown, and the next step
   ]);
   expect(view.turn?.ending?.status).toBe('done');
   expect(filesOf((await session.review()).files)).toEqual(['added half.txt']);
+});
+
+test('what an analysis step had changed when its container died is put back, whatever follows it', async () => {
+  const world = await setUp([
+    bash('rm README.md; echo running; sleep 300'),
+    plan({ title: 'Look' }),
+    bash('ls'),
+  ]);
+  const session = await world.session();
+  await session.command({ type: 'send', text: 'Run.', mode: 'plan', autoApprove: true });
+  await session.until((view) => view.steps[0]?.outcome.outputBytes);
+  await docker.getContainer((await containersOf(session.id))[0]!.Id).kill();
+  expect(responsesOf(await session.until((view) => view.turn?.ending))[2]).toBe('README.md');
+  expect((await session.review()).files).toEqual([]);
 });
 
 test('with no engine there is no run, no model call and no session', async () => {

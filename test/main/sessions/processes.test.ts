@@ -95,6 +95,13 @@ test('another process follows a run, and approves, steers, stops and applies thr
   expect(await containersOf(session.id)).toMatchObject([{ Id: container?.Id }]);
 });
 
+test('a run set going by a script does not wait for keys, even if the app owns the session', async () => {
+  const world = await setUp([say('Hello.'), bash('[ -t 0 ] || echo unattended')]);
+  const inApp = await world.open('terminal').create();
+  await inApp.send();
+  expect(responsesOf(await world.open('none').attach(inApp.id).send())).toEqual(['unattended']);
+});
+
 test('a session is found by the start of its id, or as the last of its project', async () => {
   const world = await setUp();
   const { api, create, attach } = world.open();

@@ -63,3 +63,8 @@ test('--prime gives way to a denial, and cannot plan', async () => {
     'only tool',
   );
 });
+
+test('the waiting interpreter is not a job that excuses repeated failures', async () => {
+  const view = await (await (await setUp(Array(9).fill(run('1 / 0')))).session({ prime: true })).send();
+  expect([view.turn?.ending?.status, view.steps.length]).toEqual(['blocked', 5]);
+});

@@ -1,11 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import {
+  chmodSync,
+  chownSync,
   cpSync,
   existsSync,
   linkSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -158,10 +162,9 @@ test('when the user changed the same thing, nothing is written and each conflict
   expect(treeOf(session.project)).toEqual(before);
 
   await session.send();
-  expect(lastMessageOf(session.model.requests.at(-1))).toMatch(
-    /conflict with yours, and were not brought in: .*same\.txt/,
-  );
-  expect(await session.apply()).toMatchObject({ status: 'conflict' });
+  expect(lastMessageOf(session.model.requests.at(-1))).toMatch(/conflict with yours: .*same\.txt/);
+  expect(await session.apply()).toMatchObject({ status: 'conflict', conflicts: { length: 7 } });
+  expect(treeOf(session.project)).toEqual(before);
 });
 
 test('undo over a later edit is a conflict', async () => {
@@ -251,8 +254,8 @@ test('an apply that nobody reviews refuses what would run by itself or configure
   const session = await afterCommands(
     [
       [
-        'mkdir -p .vscode .github/workflows .caisson/agents',
-        'touch .vscode/tasks.json .github/workflows/ci.yml .caisson/agents/x.md AGENTS.md harmless.js',
+        'mkdir -p tools/hooks .vscode .github/workflows .caisson/agents',
+        'echo x | tee docs/rules.md tools/hooks/pre-push; touch .vscode/tasks.json .github/workflows/ci.yml .caisson/agents/x.md AGENTS.md harmless.js',
         'echo changed > scripts/setup.js',
         `echo '${manifest({ postinstall: 'sh x' })}' > added/package.json`,
         `echo '${manifest({ test: 'other' })}' > plain/package.json`,
@@ -264,7 +267,9 @@ test('an apply that nobody reviews refuses what would run by itself or configure
       'scripts/setup.js': '',
       'added/package.json': '{}',
       'plain/package.json': manifest({ test: 'one' }),
+      'docs/rules.md': '',
     },
+    (project) => symlinkSync('docs/rules.md', join(project, 'CLAUDE.md')),
   );
   const before = treeOf(session.project);
   const result = await session.apply({ unreviewed: true });
@@ -274,9 +279,11 @@ test('an apply that nobody reviews refuses what would run by itself or configure
     '.vscode/tasks.json',
     'AGENTS.md',
     'added/package.json',
+    'docs/rules.md',
     'out',
     'scripts/setup.js',
     'sly',
+    'tools/hooks/pre-push',
   ]);
   expect(treeOf(session.project)).toEqual(before);
   expect(await session.apply()).toMatchObject({ status: 'applied' });
@@ -327,7 +334,7 @@ test('an apply cut short by a crash is taken back at the next start', async () =
   onTestFinished(() => store.close());
   const trace = new Trace(store, session.id);
   const writes = checkpointOf(trace).unapplied();
-  trace.append('apply.started', { undo: false, writes, base: writes, branch: null });
+  trace.append('apply.started', { undo: false, writes, base: writes, branch: null, emptyFolders: [] });
   await new ProjectWriter(session.project, store.blobs).write(writes.slice(0, 3));
   expect(readdirSync(session.project)).toEqual(['a.txt', 'new', 'z.txt']);
 
@@ -335,4 +342,88 @@ test('an apply cut short by a crash is taken back at the next start', async () =
   await api.sessions.list({});
   expect(treeOf(session.project)).toEqual(before);
   expect(await attach(session.id).review()).toMatchObject({ canUndo: false, files: { length: 4 } });
+});
+
+test('the agent gets both sides of a conflict, and apply waits until it has resolved them', async () => {
+  const world = await setUp(
+    [
+      bash('sed -i s/two/agent/ a.txt'),
+      say('Done.'),
+      bash('cat a.txt'),
+      say('Seen.'),
+      bash("sed -i '/^[<=>]/d' a.txt"),
+    ],
+    { 'a.txt': 'one\ntwo\n' },
+  );
+  const session = await world.session();
+  await session.send();
+  writeFiles(world.project, { 'a.txt': 'one\nuser\n' });
+  expect(responsesOf(await session.send())[1]).toBe(
+    'one\n<<<<<<< the user\nuser\n=======\nagent\n>>>>>>> the agent',
+  );
+  expect(await session.apply()).toMatchObject({
+    conflicts: [{ reason: expect.stringContaining('still has conflict markers') }],
+  });
+  await session.send();
+  await session.apply();
+  expect(read(world.project, 'a.txt')).toBe('one\nuser\nagent\n');
+});
+
+test('a moved file arrives, even in an ignored or a dependency folder', async () => {
+  const session = await afterCommands(
+    [
+      'mkdir data; mv survey.csv data/renamed.csv; mv notes.txt data; echo edited >> data/notes.txt',
+      'git mv test tests',
+    ],
+    {
+      '.gitignore': 'data/\n',
+      'survey.csv': '1\n',
+      'notes.txt': 'n\n',
+      'test/node_modules/fixture/a.js': 'a',
+    },
+    commitAll,
+  );
+  expect(await session.apply({ unreviewed: true })).toMatchObject({ unsaved: [] });
+  expect(Object.keys(treeOf(session.project))).toEqual([
+    '.gitignore',
+    'data/notes.txt',
+    'data/renamed.csv',
+    'tests/node_modules/fixture/a.js',
+  ]);
+});
+
+test('a file too large to record does not hold up the rest', async () => {
+  const session = await afterCommands(['truncate -s 300M huge; touch small']);
+  expect(await session.apply()).toMatchObject({ files: [{ path: 'small' }], unsaved: ['huge'] });
+  expect(await session.apply({ save: ['huge'] })).toMatchObject({
+    conflicts: [{ reason: expect.stringContaining('over 256 MB') }],
+  });
+});
+
+test("rewriting a file keeps the user's permissions and owner, and undo keeps their empty folder", async () => {
+  const owner = process.getuid?.() === 0 ? 1234 : process.getuid!();
+  const session = await afterCommands(
+    [
+      'for f in private shared same; do cp $f /tmp/t; rm $f; cat /tmp/t > $f; done; echo x | tee -a private >> shared; chmod +x shared; chmod 600 closed; mkdir empty; touch empty/new',
+    ],
+    { private: '', shared: '', same: '', closed: '' },
+    (project) => {
+      for (const [name, mode] of Object.entries({ private: 0o600, shared: 0o664, same: 0o640 }))
+        chmodSync(join(project, name), mode);
+      chownSync(join(project, 'private'), owner, -1);
+      mkdirSync(join(project, 'empty'));
+    },
+  );
+  expect((await session.review()).files.map(({ path }) => path)).not.toContain('same');
+  await session.apply();
+  expect(treeOf(session.project)).toEqual({
+    private: '600 x\n',
+    shared: '775 x\n',
+    same: '640 ',
+    closed: '600 ',
+    'empty/new': '644 ',
+  });
+  expect(statSync(join(session.project, 'private')).uid).toBe(owner);
+  await session.command({ type: 'undo' });
+  expect(readdirSync(join(session.project, 'empty'))).toEqual([]);
 });

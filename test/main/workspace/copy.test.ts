@@ -23,6 +23,11 @@ const MIXED = {
   'config/.env.production': 'TOKEN=2',
   '.env.example': 'TOKEN=',
   'server.pem': KEY,
+  'id_rsa.bak': KEY,
+  'deploy.yaml': `key: |\n  ${KEY}`,
+  '.env-production': '',
+  'prod.tfvars': '',
+  'src/key.test.js': KEY,
   'public.pem': '-----BEGIN CERTIFICATE-----',
   '.npmrc': '//registry.example/:_authToken=abc',
   'with space é.txt': '',
@@ -34,7 +39,7 @@ test.each([
 ])('%s is copied without its ignored files and secrets', async (_, prepare) => {
   const { responses, view, model } = await afterCommands([ALL_FILES], MIXED, prepare);
   expect(responses[0]).toBe(
-    '.env.example .gitignore keep.log public.pem src/.gitignore src/main.js with space é.txt',
+    '.env.example .gitignore keep.log public.pem src/.gitignore src/key.test.js src/main.js with space é.txt',
   );
   expect(view.leftOut.map(({ path, reason }) => `${reason} ${path}`).sort()).toEqual([
     'ignored build/',
@@ -43,8 +48,12 @@ test.each([
     'ignored noise.log',
     'ignored src/generated.js',
     'secret .env',
+    'secret .env-production',
     'secret .npmrc',
     'secret config/.env.production',
+    'secret deploy.yaml',
+    'secret id_rsa.bak',
+    'secret prod.tfvars',
     'secret server.pem',
   ]);
   expect(lastMessageOf(model.requests[0])).toMatch(

@@ -28,6 +28,10 @@ test('each step is credited with what it changed, however it did it', async () =
     ['mkdir shut; echo 9 > shut/x; chmod 000 shut/x shut', ['added shut/x']],
     ["touch $'new\\nline' 'é ü'", ['added new\nline', 'added é ü']],
     ['mkdir -p node_modules/x cache; touch node_modules/x/y cache/{CACHEDIR.TAG,z}', []],
+    [
+      'python3 -m venv --without-pip tool; touch tool/main.py',
+      ['added tool/.gitignore', 'added tool/main.py'],
+    ],
     ['truncate -s 300M sparse', ['added sparse']],
   ];
   const { view } = await afterCommands(

@@ -52,3 +52,10 @@ test('edits to different halves always merge, and lose nothing', async () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test('a conflict is marked where it is, and the rest is merged', () => {
+  expect(mergeText('a\nb\nc\nd', 'A\nb\nc\nmine', 'a\nb\nC\nd')).toEqual({
+    conflict: 'you and the agent both changed it near line 3',
+    text: 'A\nb\n<<<<<<< the user\nc\nmine\n=======\nC\nd\n>>>>>>> the agent\n',
+  });
+});
