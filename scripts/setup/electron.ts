@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { electronBinary, electronLaunch, hasDisplay } from '../../src/cli/electron.ts';
 import { failureOf, say } from '../support/failure.ts';
 import { ROOT } from '../support/paths.ts';
-import { isRoot } from '../support/programs.ts';
 import { run, runNode, toolScript } from '../support/run.ts';
 
 const PACKAGE = join(ROOT, 'node_modules/electron');
@@ -13,35 +13,21 @@ const PROBE_LIMIT_MS = 20_000;
 
 export type Desktop = { open: (args: string[]) => Promise<void> } | { obstacle: string };
 
-const hasDisplay = (): boolean =>
-  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-
-// Importing `electron` would give the same path, but downloads with no time limit.
-function installedBinary(): string | undefined {
-  const pathFile = join(PACKAGE, 'path.txt');
-  if (!existsSync(pathFile)) return undefined;
-  const binary = join(PACKAGE, 'dist', readFileSync(pathFile, 'utf8'));
-  return existsSync(binary) ? binary : undefined;
-}
-
 async function downloadOnce(): Promise<string | undefined> {
   if (existsSync(DOWNLOAD_FAILED)) return undefined;
   say('Downloading Electron.');
   const installer = toolScript('electron', 'install-electron');
   const failure = await failureOf(runNode([installer], { stdio: 'ignore', timeout: DOWNLOAD_LIMIT_MS }));
   if (failure) writeFileSync(DOWNLOAD_FAILED, failure);
-  return installedBinary();
+  return electronBinary();
 }
 
 export async function findDesktop(): Promise<Desktop> {
   if (!hasDisplay()) return { obstacle: 'There is no display.' };
-  const binary = installedBinary() ?? (await downloadOnce());
+  const binary = electronBinary() ?? (await downloadOnce());
   if (!binary) return { obstacle: 'Electron could not be downloaded (to try again: npx install-electron).' };
 
-  // Chromium refuses to start as root with its sandbox on.
-  const flags = isRoot() ? ['--no-sandbox'] : [];
-  // Editors built on Electron leave ELECTRON_RUN_AS_NODE set in their terminals.
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined, NODE_OPTIONS: undefined };
+  const { flags, env } = electronLaunch();
   const failure = await failureOf(
     run(binary, [...flags, '--version'], { env, stdio: ['ignore', 'ignore', 2], timeout: PROBE_LIMIT_MS }),
   );
