@@ -15,7 +15,7 @@ export async function exec(request: ExecRequest, channel: Channel): Promise<Exec
   const killsBefore = outOfMemoryKills();
   const { terminal, mark } = startCommand(request.command, request.attended, request.cols, request.rows);
   const silence = setInterval(
-    () => terminal.type(END_OF_INPUT),
+    () => (request.attended && request.patient) || terminal.type(END_OF_INPUT),
     INPUT_WAIT_MS[request.attended ? 'attended' : 'unattended'],
   );
   const flush = forwardOutput(terminal, channel, () => silence.refresh());

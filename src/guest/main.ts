@@ -3,6 +3,7 @@ import { Socket } from 'node:net';
 import { COMMAND_UID, type GuestRequest, SANDBOX_HOME, WORKSPACE } from '../shared/guest-protocol.ts';
 import { gathered, Multiplexer } from '../shared/multiplexer.ts';
 import { Channel } from './channel.ts';
+import { serveNetwork } from './network.ts';
 import { answer, isPopulated } from './requests.ts';
 import { STAGING_FILE } from './restore.ts';
 import { actAsCommandUser } from './rights.ts';
@@ -32,6 +33,7 @@ const pipe = new Multiplexer(
     const [channel, request] = [new Channel(pipe, id), frame.message as GuestRequest];
     dealtWith();
     if (request.op === 'changes') return tracker.reportTo(channel);
+    if (request.op === 'network') return serveNetwork(channel, request.certificates);
     channels.set(id, channel);
     return void answer(request, channel, tracker).then(() => channels.delete(id));
   },

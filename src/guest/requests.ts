@@ -11,6 +11,7 @@ import {
 import type { Channel } from './channel.ts';
 import { exec } from './exec.ts';
 import { listFolder, readFile, writeFile } from './file-operations.ts';
+import { accept, dial } from './network.ts';
 import { restore } from './restore.ts';
 import { asRoot } from './rights.ts';
 import { countJobs, openSpare } from './shells.ts';
@@ -21,7 +22,7 @@ import type { Tracker } from './tracker.ts';
 export const isPopulated = (): boolean => statSync(WORKSPACE).gid === COMMAND_UID;
 const markPopulated = () => asRoot(() => chownSync(WORKSPACE, COMMAND_UID, COMMAND_UID));
 
-type Answerable = Exclude<GuestRequest, { op: 'changes' }>;
+type Answerable = Exclude<GuestRequest, { op: 'changes' | 'network' }>;
 
 export async function answer(request: Answerable, channel: Channel, tracker: Tracker): Promise<void> {
   const reply = await perform(request, channel, tracker).then(
@@ -70,6 +71,10 @@ async function perform(request: Answerable, channel: Channel, tracker: Tracker):
         writeFile(request.path, bytes, request.mode, request.ifHash),
       );
     }
+    case 'accept':
+      return accept(request.id, channel);
+    case 'dial':
+      return dial(request.port, channel);
     case 'list':
       return listFolder(request.path);
     case 'jobs':

@@ -24,6 +24,9 @@ const ENVIRONMENT = {
   PYTHONDONTWRITEBYTECODE: '1',
 };
 
+export const setVariables = (variables: Record<string, string>): void =>
+  void Object.assign(ENVIRONMENT, variables);
+
 // With job control (-m) the command has a process group of its own. That group is not in front when the
 // holder exits, so its background jobs get no hang-up. One line, so that errors count the command's lines.
 const holderScript = (commandFile: string) =>

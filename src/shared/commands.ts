@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { HOST_DECISIONS, NETWORK_MODES, parseRule, RULE_FORMS } from './hosts.ts';
 import { COLUMNS, MAX_INPUT_CHARS, ROWS } from './terminal-bounds.ts';
 
 /** A message is refused past this; a larger input belongs in a file. */
@@ -13,6 +14,17 @@ const text = z
   .refine((value) => value.trim() !== '', 'The message is empty.');
 const positive = z.number().positive();
 
+export const hostRules = z
+  .array(
+    z
+      .string()
+      .refine((rule) => parseRule(rule) !== null, {
+        error: ({ input }) => `"${String(input)}" is not ${RULE_FORMS}.`,
+      })
+      .overwrite((rule) => parseRule(rule) ?? rule),
+  )
+  .max(200);
+
 export const settingsSchema = z.object({
   /** `[provider/]id` */
   model: z.string().min(1).optional(),
@@ -26,6 +38,11 @@ export const settingsSchema = z.object({
     .optional(),
   /** Globs of ignored or secret files to copy in all the same. They add to earlier ones. */
   include: z.array(z.string().min(1)).optional(),
+  /** `revoke` takes rules away from the session's project too. */
+  network: z
+    .object({ mode: z.enum(NETWORK_MODES), allow: hostRules, revoke: hostRules })
+    .partial()
+    .optional(),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
@@ -44,6 +61,11 @@ export const commandSchema = z.discriminatedUnion('type', [
   command('resume', { autoApprove: z.boolean().optional() }),
   /** One list of chosen options, or of the user's own words, for each question. */
   command('answer', { step: z.number().int(), answers: z.array(z.array(z.string())) }),
+  command('host', { id: z.number().int(), decision: z.enum(HOST_DECISIONS) }),
+  /** Runs the user's own command as a turn, with no model. `clone` is a repository to clone into an empty workspace first. */
+  command('run', { command: text, clone: z.string().optional() }),
+  /** Its address arrives as a `preview.opened` event. */
+  command('preview', { port: z.number().int() }),
   command('configure', settingsSchema.shape),
   /** Forgets the conversation. The workspace and the trace stay. */
   command('clear', {}),

@@ -85,7 +85,17 @@ export const contract = {
     /** The full id for an id, the start of one, or `last`, which prefers the sessions of `project`. */
     find: oc.input(z.object({ id: z.string(), project: z.string().optional() })).output(type<string>()),
     /** A session with no turn yet. Fails if there is no such folder, agent, model or engine. */
-    create: oc.input(settingsSchema.extend({ project: z.string() })).output(type<string>()),
+    create: oc
+      .input(
+        settingsSchema.extend({
+          /** Null for a new, empty folder, to clone into. */
+          project: z.string().nullable(),
+          untrusted: z.boolean().optional(),
+          /** For `run`: no model or agent is looked for until a message is sent. */
+          commandOnly: z.boolean().optional(),
+        }),
+      )
+      .output(type<string>()),
     /** A session on a sample folder whose model is scripted. Send it `objective`, in Agent Mode. */
     demo: oc
       .input(z.object({ csv: z.string().optional() }))
@@ -98,6 +108,10 @@ export const contract = {
       .output(eventIterator(type<SessionUpdate>())),
     /** Stops what this process runs for the session, and ends its sandbox. */
     close: oc.input(session).output(type<void>()),
+  },
+  network: {
+    /** The rules that hold for every session of a project. */
+    projectHosts: oc.input(z.object({ project: z.string() })).output(type<string[]>()),
   },
   steps: {
     list: oc.input(session).output(type<Step[]>()),

@@ -1,6 +1,7 @@
 import type { ImageRef, Json, Reply, Thinking, ToolSpec } from './conversation.ts';
 import type { AgentDefinition } from './definitions.ts';
 import type { Change, LeftOut, PathProblem } from './files.ts';
+import type { HostDecision, HostRequest, NetworkMode, Target } from './hosts.ts';
 import type { LimitName, Limits } from './limits.ts';
 import type { Plan } from './plan.ts';
 
@@ -70,12 +71,13 @@ export interface Message {
 
 /** What each type of event carries. docs/trace.md explains them. */
 export interface EventData {
-  'session.started': { project: string; demo: boolean };
+  'session.started': { project: string; demo: boolean; untrusted: boolean };
   'session.configured': { limits: Limits; include: string[] };
   'agent.configured': AgentConfig;
   'agent.started': { parent: string; task: string };
   'agent.finished': TurnEnding;
-  'turn.started': { text: string; mode: Mode; autoApprove: boolean };
+  /** With `command`, the text is the user's own command, and no model takes part. */
+  'turn.started': { text: string; mode: Mode; autoApprove: boolean; command?: true };
   'turn.resumed': { limits: Limits; autoApprove: boolean };
   'turn.finished': TurnEnding;
   /** For the event's agent, which reads it with its next request. */
@@ -100,6 +102,20 @@ export interface EventData {
   'goal.changed': { status: GoalStatus; reason?: string };
   'monitor.started': { id: string; command: string; step: number };
   'monitor.finished': { id: string; reason: string };
+  'network.configured': { mode: NetworkMode; hosts: string[]; by: 'user' | 'plan' };
+  'network.asked': { id: number } & HostRequest;
+  'network.decided': { id: number; decision: HostDecision | 'withdrawn' };
+  /** One connection, made or not. With no `steps` it was a background job's. */
+  'network.connected': {
+    steps: number[];
+    allowed: boolean;
+    addresses: string[];
+    error: string | null;
+  } & Target;
+  /** A connection's bytes since they were last counted. */
+  'network.used': { steps: number[]; sent: number; received: number } & Target;
+  'ports.changed': { ports: number[] };
+  'preview.opened': { port: number; url: string };
   /** A new container holds the checkpoint. */
   'sandbox.started': { image: string };
   'workspace.copied': {

@@ -8,6 +8,9 @@ export const SANDBOX_HOME = '/home/agent';
 export const GUEST_FOLDER = '/caisson';
 export const COMMAND_UID = 1000;
 
+export const PROXY_PORT = 47_128;
+export const MAX_TUNNELS = 512;
+
 export const CONTENT_CHUNK_BYTES = 256 * 1024;
 export const LIST_CHUNK_ITEMS = 500;
 
@@ -25,6 +28,8 @@ export interface ExecRequest {
   attribution: Attribution | null;
   /** Someone can type into it, so its stdin is the terminal. */
   attended: boolean;
+  /** The user's own command, which may wait for their keys for ever. */
+  patient?: boolean;
   cols: number;
   rows: number;
 }
@@ -44,6 +49,11 @@ export type GuestRequest =
   | { op: 'hello' }
   /** Stays open for the sandbox's life, and carries every `ChangeReport`. */
   | { op: 'changes' }
+  /** Stays open likewise, and carries every `NetworkReport`. Commands are to trust `certificates` too. */
+  | { op: 'network'; certificates: string }
+  /** These two carry a connection's bytes both ways. A frame of no bytes ends one direction. */
+  | { op: 'accept'; id: number }
+  | { op: 'dial'; port: number }
   /** Followed by `PathState[]` messages: what the host has checkpointed. */
   | { op: 'adopt' }
   /** Followed by `PathState` messages, each file's or link's bytes after its own. */
@@ -64,6 +74,10 @@ export type ChangeReport =
   | ({ type: 'path' } & PathState)
   /** Closes a batch of paths, changed while `steps` ran. */
   | { type: 'batch'; steps: number[]; newFolders: string[] };
+
+export type NetworkReport =
+  /** A command connected to its proxy. */
+  { type: 'connection'; id: number } | { type: 'ports'; ports: number[] };
 
 export interface ExecResult {
   exitCode: number;

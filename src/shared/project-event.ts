@@ -2,6 +2,7 @@ import { type Reply, textOf } from './conversation.ts';
 import { MAIN_AGENT, type TraceEvent } from './events.ts';
 import { type Change, combineChanges, isGitInternal, withKind } from './files.ts';
 import type { Plan, PlanState } from './plan.ts';
+import { projectNetwork } from './project-network.ts';
 import { agentOf, emptyView, noSpend, type SessionView, stateOf, type Step } from './session-view.ts';
 
 export function viewOf(events: Iterable<TraceEvent>): SessionView {
@@ -16,6 +17,7 @@ export function projectEvent(view: SessionView, event: TraceEvent): void {
   projectAgents(view, event);
   projectSteps(view, event);
   projectPlan(view, event);
+  projectNetwork(view, event);
   projectTimeline(view, event);
   if (view.turn) {
     view.turn.activeMs += event.at - (view.turn.runningSince ?? event.at);
@@ -166,6 +168,7 @@ function projectSteps(view: SessionView, { type, data, agent, at }: TraceEvent):
           putBack: [],
           shared: false,
           outputBytes: 0,
+          network: [],
         },
       });
       break;

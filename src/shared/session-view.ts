@@ -13,6 +13,7 @@ import type {
 } from './events.ts';
 import { MAIN_AGENT } from './events.ts';
 import type { FileChange, LeftOut } from './files.ts';
+import type { HostRequest, NetworkMode, Traffic } from './hosts.ts';
 import { DEFAULT_LIMITS, type Limits } from './limits.ts';
 import type { PlanState } from './plan.ts';
 
@@ -36,6 +37,7 @@ export interface Step {
     /** Another step ran meanwhile, so `files` may be the work of either. */
     shared: boolean;
     outputBytes: number;
+    network: Traffic[];
   };
 }
 
@@ -67,6 +69,7 @@ export interface Turn {
   text: string;
   mode: Mode;
   autoApprove: boolean;
+  command?: true;
   limits: Limits;
   steps: number;
   spend: Spend;
@@ -80,6 +83,18 @@ export interface GoalView extends Goal {
   status: GoalStatus;
   reason: string | null;
   usedTokens: number;
+}
+
+export interface NetworkView {
+  mode: NetworkMode;
+  /** The session's own rules. Its project may have more. */
+  hosts: string[];
+  /** Connections that are held for the user's decision. */
+  requests: ({ id: number } & HostRequest)[];
+  /** Of all steps and background jobs. */
+  traffic: Traffic[];
+  /** What listens in the sandbox, with its preview's address once there is one. */
+  ports: { port: number; url: string | null }[];
 }
 
 /** The events that have a row of their own in a session's timeline. */
@@ -109,6 +124,9 @@ export interface SessionView {
   seq: number;
   project: string;
   demo: boolean;
+  /** The project's own agents, skills and context files are not loaded. */
+  untrusted: boolean;
+  network: NetworkView;
   title: string;
   /** The allowance of each new turn. */
   limits: Limits;
@@ -143,6 +161,8 @@ export const emptyView = (): SessionView => ({
   seq: 0,
   project: '',
   demo: false,
+  untrusted: false,
+  network: { mode: 'ask', hosts: [], requests: [], traffic: [], ports: [] },
   title: '',
   limits: DEFAULT_LIMITS,
   include: [],
@@ -184,15 +204,18 @@ export function agentOf(view: SessionView, id: string = MAIN_AGENT): AgentView {
   return agent;
 }
 
-/** `waiting`: for a decision on a plan, or an answer to a question. */
+/** `waiting`: for a decision on a plan or a host, or an answer to a question. */
 export type SessionState = 'new' | 'running' | 'waiting' | TurnStatus;
 
 export const awaitsApproval = (view: SessionView): boolean => view.plan?.status === 'proposed';
 
+/** Steps may be running, even if one of them waits for the user. */
+export const isWorking = (view: SessionView): boolean => view.turn?.ending === null && !awaitsApproval(view);
+
 export function stateOf(view: SessionView): SessionState {
   if (!view.turn) return 'new';
   if (view.turn.ending) return view.turn.ending.status;
-  return view.question || awaitsApproval(view) ? 'waiting' : 'running';
+  return view.question || awaitsApproval(view) || view.network.requests.length > 0 ? 'waiting' : 'running';
 }
 
 export const usedBy = (turn: Turn, now: number): Limits => ({

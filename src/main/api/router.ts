@@ -105,7 +105,7 @@ export function createRouter(services: Services) {
         await services.sandboxes.findImage();
         const project = projectPath(makeDemoProject(services.store.home, resources, input.csv));
         return {
-          id: await services.sessions.create(project, { model: DEMO_MODEL }, true),
+          id: await services.sessions.create(project, { model: DEMO_MODEL, demo: true }),
           project,
           objective: DEMO_OBJECTIVE,
         };
@@ -117,6 +117,11 @@ export function createRouter(services: Services) {
         explained(watch(await session(input.id), input.after ?? 0, signal)),
       ),
       close: api.sessions.close.handler(({ input }) => services.sessions.close(input.id)),
+    },
+    network: {
+      projectHosts: api.network.projectHosts.handler(({ input }) =>
+        services.store.projectHosts.of(projectPath(input.project)),
+      ),
     },
     steps: {
       list: api.steps.list.handler(async ({ input }) => [...(await session(input.id)).trace.view.steps]),

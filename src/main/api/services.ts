@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Presence } from '../../shared/commands.ts';
 import { Models } from '../models/models.ts';
+import { type Resolve, systemResolver } from '../policy/network.ts';
 import { Sandboxes } from '../sandbox/sandboxes.ts';
 import { Sessions } from '../sessions/sessions.ts';
 import { dataFolder } from '../trace/home.ts';
@@ -11,6 +12,8 @@ export interface CaissonOptions {
   root: string;
   presence: Presence;
   env?: NodeJS.ProcessEnv;
+  /** Looks up the hosts that sandboxes connect to. */
+  resolve?: Resolve;
   /** The desktop's native dialog. */
   pickFolder?: () => Promise<string | null>;
 }
@@ -44,12 +47,15 @@ export class Services {
 
   get sessions(): Sessions {
     const { store, sandboxes, models, resources } = this;
+    const { presence, env = process.env, resolve = systemResolver } = this.options;
     return (this.#sessions ??= new Sessions({
       store,
       sandboxes,
       models,
       resources,
-      presence: this.options.presence,
+      presence,
+      env,
+      resolve,
     }));
   }
 

@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream';
 import * as z from 'zod';
 import {
   type Attribution,
@@ -6,12 +7,14 @@ import {
   type ExecResult,
   type FolderItem,
   LIST_CHUNK_ITEMS,
+  MAX_TUNNELS,
   type PathState,
 } from '../../shared/guest-protocol.ts';
 import type { Blobs } from '../trace/blobs.ts';
 import { type Batch, ChangeReceiver } from './change-receiver.ts';
 import type { Container } from './container.ts';
 import { Pipe } from './pipe.ts';
+import { openTunnel } from './tunnel.ts';
 
 /** A guest that has not ended a killed command by now is itself ended. It may be sending large files. */
 const KILL_WAIT_MS = 20_000;
@@ -28,6 +31,18 @@ const listing = z.object({
   ),
   total: z.number().int(),
 });
+
+const networkReport = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('connection'), id: z.number().int() }),
+  z.object({ type: z.literal('ports'), ports: z.array(z.number().int().min(1).max(65_535)).max(100) }),
+]);
+
+export interface NetworkHooks {
+  certificates(): string;
+  /** A command has connected to its proxy. */
+  onConnection(connection: Duplex): void;
+  onPorts(ports: number[]): void;
+}
 
 export interface RunningCommand {
   control(message: Exclude<ExecControl, { type: 'kill' }>): void;
@@ -127,6 +142,22 @@ export class Guest {
 
   list(path: string): Promise<{ items: FolderItem[]; total: number }> {
     return this.#pipe.call({ op: 'list', path }, listing).end();
+  }
+
+  /** Must come before the first command, whose environment it sets. */
+  serveNetwork(hooks: NetworkHooks): void {
+    let tunnels = 0;
+    const onMessage = (message: unknown) => {
+      const report = networkReport.parse(message);
+      if (report.type === 'ports') return hooks.onPorts(report.ports);
+      const tunnel = openTunnel(this.#pipe, { op: 'accept', id: report.id }).on('close', () => tunnels--);
+      return ++tunnels > MAX_TUNNELS ? void tunnel.destroy() : hooks.onConnection(tunnel);
+    };
+    this.#pipe.call({ op: 'network', certificates: hooks.certificates() }, nothing, { onMessage });
+  }
+
+  dial(port: number): Duplex {
+    return openTunnel(this.#pipe, { op: 'dial', port });
   }
 
   async countJobs(): Promise<number> {

@@ -33,12 +33,15 @@ const answerSchema = z.discriminatedUnion('type', [
 /** A handler that throws ends the sandbox: it has either been lied to, or cannot record. */
 export interface Handlers {
   onBytes?(bytes: Uint8Array): void;
+  /** In place of `onBytes`, for bytes that cannot be dealt with at once. The guest waits while too many are held. */
+  holdBytes?(bytes: Uint8Array, dealtWith: () => void): void;
   onMessage?(message: unknown): void;
 }
 
 export interface Call<Result> {
   send(message: unknown): void;
   sendBytes(bytes: Uint8Array): void;
+  endBytes(): void;
   /** Resolves when there is room to send more; rejects if the call fails first. */
   drained(): Promise<unknown>;
   /** Says that nothing more will be sent. */
@@ -47,7 +50,7 @@ export interface Call<Result> {
 }
 
 interface OpenCall {
-  take(frame: Frame): void;
+  take(frame: Frame, dealtWith: () => void): void;
   reject(error: Error): void;
 }
 
@@ -64,8 +67,7 @@ export class Pipe {
     this.#channels = new Multiplexer(gathered(container.pipe, setImmediate), (channel, frame, dealtWith) => {
       const call = this.#calls.get(channel);
       if (!call) throw new Error('it answered what was not asked');
-      call.take(frame);
-      dealtWith();
+      call.take(frame, dealtWith);
     });
     container.pipe.on('data', (chunk: Buffer) => {
       try {
@@ -112,10 +114,13 @@ export class Pipe {
     channels.send(channel, { message: request });
     this.#calls.set(channel, {
       reject: (error) => finish(() => reject(error)),
-      take(frame) {
+      take(frame, dealtWith) {
+        if ('bytes' in frame && handlers.holdBytes) return handlers.holdBytes(frame.bytes, dealtWith);
+        dealtWith();
         if ('message' in frame) (handlers.onMessage ?? onAnswer)(frame.message);
         else if ('bytes' in frame && handlers.onBytes) handlers.onBytes(frame.bytes);
         else throw new Error('a frame of the wrong kind came');
+        return undefined;
       },
     });
 
@@ -127,6 +132,7 @@ export class Pipe {
           channels.send(channel, { bytes: bytes.subarray(at, at + CONTENT_CHUNK_BYTES) });
         }
       },
+      endBytes: () => channels.send(channel, { bytes: new Uint8Array() }),
       drained: () => (this.#calls.has(channel) ? channels.drained(channel) : result),
       end() {
         channels.send(channel, { end: true });

@@ -27,11 +27,13 @@ export interface MainWishes {
 export class Configurator {
   /** What the user should hear of, gathered until taken. */
   readonly warnings: string[] = [];
-  readonly #definitions: Definitions;
+  definitions: Definitions;
+  readonly #canSearch: boolean;
   readonly #models: SessionModels;
 
-  constructor(definitions: Definitions, models: SessionModels) {
-    this.#definitions = definitions;
+  constructor(definitions: Definitions, models: SessionModels, canSearch: boolean) {
+    this.#canSearch = canSearch;
+    this.definitions = definitions;
     this.#models = models;
   }
 
@@ -39,7 +41,7 @@ export class Configurator {
   async forMain(current: AgentConfig | null, wishes: MainWishes): Promise<AgentConfig> {
     const isNew = wishes.agent !== undefined || !current;
     const definition =
-      isNew || !current ? await this.#definitions.resolve(wishes.agent ?? null) : current.definition;
+      isNew || !current ? await this.definitions.resolve(wishes.agent ?? null) : current.definition;
     if (isNew) this.warnings.push(...definition.warnings);
     const model = wishes.model
       ? (await this.#models.open(wishes.model)).id
@@ -66,7 +68,7 @@ export class Configurator {
   }
 
   async forSubagent(parent: AgentConfig, name: string | undefined): Promise<AgentConfig> {
-    const definition = await this.#definitions.resolve(name === undefined ? null : { name });
+    const definition = await this.definitions.resolve(name === undefined ? null : { name });
     this.warnings.push(...definition.warnings);
     const inherited = parent.tools.map((tool) => tool.name);
     const tools = effectiveTools(definition).filter(
@@ -99,10 +101,10 @@ export class Configurator {
     parent: AgentConfig | null,
   ) {
     const [context, contextErrors, found, catalog] = await Promise.all([
-      this.#definitions.context(),
-      this.#definitions.contextErrors(),
-      this.#definitions.skills(),
-      given.includes('subagent') ? this.#definitions.agents() : null,
+      this.definitions.context(),
+      this.definitions.contextErrors(),
+      this.definitions.skills(),
+      given.includes('subagent') ? this.definitions.agents() : null,
     ]);
     const unknown =
       definition.skills?.filter((name) => !found.skills.some((skill) => skill.name === name)) ?? [];
@@ -122,7 +124,9 @@ export class Configurator {
         (definition.skills?.includes(name) ?? true) &&
         (parent?.skills.includes(name) ?? true),
     );
-    const tools = new Set<ToolName>(given.filter((name) => name !== 'skill'));
+    const tools = new Set<ToolName>(
+      given.filter((name) => name !== 'skill' && (name !== 'web_search' || this.#canSearch)),
+    );
     if (skills.length > 0) tools.add('skill');
     const agents = catalog?.agents.filter(({ name }) => name !== 'general-purpose') ?? [];
     return {

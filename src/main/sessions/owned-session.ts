@@ -5,19 +5,39 @@ import { MAIN_AGENT, type Mode } from '../../shared/events.ts';
 import { extendLimits } from '../../shared/limits.ts';
 import { Queue } from '../../shared/queue.ts';
 import type { ApplyResult } from '../../shared/review.ts';
-import { agentOf, awaitsApproval, stateOf, usedBy } from '../../shared/session-view.ts';
+import {
+  agentOf,
+  awaitsApproval,
+  isWorking,
+  type SessionView,
+  stateOf,
+  usedBy,
+} from '../../shared/session-view.ts';
 import { tell } from '../agent/agent.ts';
 import { approvePlan } from '../agent/plan-run.ts';
 import * as prompts from '../agent/prompts.ts';
+import { cloning } from '../agent/user-command.ts';
 import type { Trace } from '../trace/trace.ts';
 import { apply, undo } from '../workspace/apply.ts';
 import { Runner } from './runner.ts';
 import type { Surroundings } from './surroundings.ts';
 
+export interface Opening extends Settings {
+  demo?: boolean;
+  untrusted?: boolean;
+  commandOnly?: boolean;
+}
+
 export interface OwnerHooks {
   publish(update: SessionUpdate): void;
   /** The run could not even record its own end. */
   onCrash(error: unknown): void;
+}
+
+/** The user's own commands are not a choice of mode. */
+function lastModeOf({ timeline }: SessionView): Mode {
+  const last = timeline.findLast(({ type, data }) => type === 'turn.started' && !data.command);
+  return last?.type === 'turn.started' ? last.data.mode : 'direct';
 }
 
 /** Carries out a person's commands on a session that this process owns. */
@@ -34,23 +54,21 @@ export class OwnedSession {
   }
 
   /** Records a new session, once its settings are known to work. */
-  async begin(
-    project: string,
-    demo: boolean,
-    settings: Settings,
-    engineAnswers: Promise<unknown>,
-  ): Promise<void> {
-    const { record } = await this.runner.prepareConfig(settings);
+  async begin(project: string, opening: Opening, engineAnswers: Promise<unknown>): Promise<void> {
+    const { demo = false, untrusted = false, commandOnly, ...settings } = opening;
+    const unloaded = untrusted ? await this.runner.distrust() : null;
+    const prepared = commandOnly ? null : await this.runner.prepareConfig(settings);
     await engineAnswers;
-    this.#trace.append('session.started', { project, demo });
+    this.#trace.append('session.started', { project, demo, untrusted });
+    if (unloaded) this.#trace.append('notice', { text: unloaded });
     this.#setLimits(settings);
-    record();
+    prepared?.record();
   }
 
   handle(command: Command, presence: Presence): Promise<ApplyResult | null> {
     return this.#queue.run(async () => {
       const { view } = this.#trace;
-      if (stateOf(view) !== 'running' && !view.question) this.runner.main.road.presence = presence;
+      if (!isWorking(view)) this.runner.main.road.presence = presence;
       return (await this.#dispatch(command)) ?? null;
     });
   }
@@ -73,6 +91,12 @@ export class OwnedSession {
         return this.#resume(command.autoApprove ?? false);
       case 'answer':
         return this.#answer(command);
+      case 'host':
+        return this.runner.network.permissions.decide(command.id, command.decision);
+      case 'run':
+        return this.#run(command);
+      case 'preview':
+        return this.runner.preview(command.port);
       case 'configure':
         return this.#configure(command);
       case 'clear':
@@ -114,8 +138,8 @@ export class OwnedSession {
   async #send({ text, mode, autoApprove }: CommandOf<'send'>): Promise<void> {
     const trace = this.#trace;
     const { view } = trace;
-    if (!this.#isOpen)
-      return this.#startTurn(text, mode ?? view.turn?.mode ?? 'direct', autoApprove ?? false);
+    if (!this.#isOpen) return this.#startTurn(text, mode ?? lastModeOf(view), autoApprove ?? false);
+    if (view.turn?.command) this.#requireIdle('send a message');
     if (view.question)
       return this.#answer({ step: view.question.step, answers: view.question.questions.map(() => [text]) });
     if (awaitsApproval(view) && view.turn) {
@@ -152,6 +176,15 @@ export class OwnedSession {
     this.#wake();
   }
 
+  #run({ command, clone }: CommandOf<'run'>): void {
+    this.#requireIdle('run a command');
+    const first = clone === undefined ? null : cloning(clone);
+    this.runner.commands = first ? [first.command, command] : [command];
+    this.#trace.append('turn.started', { text: command, mode: 'direct', autoApprove: false, command: true });
+    if (first) this.runner.network.permissions.change({ allow: [first.host] }, 'user');
+    this.#wake();
+  }
+
   #steer({ agent, text }: CommandOf<'steer'>): Promise<void> | void {
     if (agent === MAIN_AGENT) return this.#send({ type: 'send', text });
     if (this.#trace.view.agents.get(agent)?.ending !== null)
@@ -165,6 +198,8 @@ export class OwnedSession {
       throw new Problem('usage', 'No plan is waiting for approval.');
     if (view.plan?.revision !== revision)
       throw new Problem('waiting', 'The plan has changed since you saw it. Read it again.');
+    // Only a person's approval grants a plan's hosts; approving in advance never does.
+    this.runner.network.permissions.change({ allow: view.plan.hosts }, 'plan');
     approvePlan(this.runner.main, 'user');
     this.#wake();
   }
@@ -182,9 +217,9 @@ export class OwnedSession {
     const { view } = trace;
     const state = stateOf(view);
     const wasCleared = this.runner.main.conversation.objectives.length === 0;
-    if (!view.turn || state === 'done' || wasCleared)
+    if (!view.turn || state === 'done' || wasCleared || view.turn.command)
       throw new Problem('usage', 'There is nothing to carry on: send a new message.');
-    if (state === 'running' || view.question) return;
+    if (isWorking(view)) return;
     this.runner.main.models.forget();
     (await this.runner.prepareConfig({})).record();
     const goal = view.timeline.findLast(({ type }) => type === 'goal.changed' || type === 'turn.started');
@@ -210,12 +245,14 @@ export class OwnedSession {
 
   async #configure(settings: Settings): Promise<void> {
     if (settings.agent || settings.prime !== undefined) this.#requireIdle('change its agent');
-    const { record } = await this.runner.prepareConfig(settings);
+    const changesAgent = settings.agent || settings.model || settings.prime !== undefined;
+    const prepared = changesAgent ? await this.runner.prepareConfig(settings) : null;
     this.#setLimits(settings);
-    record();
+    prepared?.record();
   }
 
-  #setLimits({ limits = {}, include = [] }: Settings): void {
+  #setLimits({ limits = {}, include = [], network = {} }: Settings): void {
+    this.runner.network.permissions.change(network, 'user');
     const { view } = this.#trace;
     const given = Object.entries(limits).filter(([, value]) => value !== undefined);
     if (given.length + include.length === 0) return;
@@ -240,6 +277,7 @@ export class OwnedSession {
 
   async #pursueGoal(text: string, activate: () => void): Promise<void> {
     const { view } = this.#trace;
+    if (view.turn?.command) this.#requireIdle('set a goal');
     (await this.runner.prepareConfig({ needs: ['finish_goal'] })).record();
     const brief = () => {
       activate();
@@ -270,7 +308,7 @@ export class OwnedSession {
 
   async #apply(command: CommandOf<'apply' | 'undo'>): Promise<ApplyResult> {
     const { view } = this.#trace;
-    if (stateOf(view) === 'running' || view.question) this.#requireIdle(command.type);
+    if (isWorking(view)) this.#requireIdle(command.type);
     await this.runner.idle();
     if (command.type === 'undo') return undo(this.#trace);
     if (

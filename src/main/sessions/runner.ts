@@ -8,7 +8,7 @@ import {
   type TurnEnding,
   type TurnStatus,
 } from '../../shared/events.ts';
-import { agentOf, stateOf } from '../../shared/session-view.ts';
+import { agentOf, isWorking } from '../../shared/session-view.ts';
 import { type Agent, tell } from '../agent/agent.ts';
 import { conversationOf } from '../agent/conversation.ts';
 import { runLoop } from '../agent/loop.ts';
@@ -17,25 +17,35 @@ import { folderPicture, SYNC_PAUSED, syncNote } from '../agent/prompts.ts';
 import { SessionModels } from '../agent/session-models.ts';
 import { Subagents } from '../agent/subagents.ts';
 import { MainSupervisor } from '../agent/supervisors.ts';
+import { runCommands } from '../agent/user-command.ts';
 import { Definitions } from '../definitions/definitions.ts';
+import { Network } from '../policy/network.ts';
+import { userCertificates } from '../sandbox/upstream.ts';
 import { Road } from '../tools/road.ts';
 import { type Abilities, ToolFailure } from '../tools/tool.ts';
 import type { Trace } from '../trace/trace.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { Configurator, type MainWishes } from './configurator.ts';
 import { DEMO_MODEL } from './demo-project.ts';
+import { Ports } from './ports.ts';
 import type { Surroundings } from './surroundings.ts';
+import { definitionsWithout, describeUnloaded } from './untrusted.ts';
 
 const GOAL_AFTER: Partial<Record<TurnStatus, GoalStatus>> = { blocked: 'blocked', limit: 'limit' };
 
 /** Wires a session's agent, tools and workspace together, and runs its turns. */
 export class Runner {
   readonly main: Agent;
+  readonly network: Network;
   /** A turn has run here, so there may be a sandbox with jobs in it. */
   hasStarted = false;
   readonly #trace: Trace;
   readonly #workspace: Workspace;
-  readonly #definitions: Definitions;
+  readonly #around: Surroundings;
+  readonly #places: { project: string; home: string; resources: string };
+  readonly #ports: Ports;
+  /** The user's own commands, when the open turn is theirs. */
+  commands: string[] = [];
   readonly #configurator: Configurator;
   readonly #monitors: Monitors;
   readonly #subagents: Subagents;
@@ -47,10 +57,19 @@ export class Runner {
     const models = new SessionModels(async (name) =>
       name === DEMO_MODEL ? (await import('./demo-model.ts')).demoModel(resources) : around.models.open(name),
     );
-    const workspace = new Workspace(trace, project, around.sandboxes, (text) =>
-      publish({ type: 'progress', text }),
+    const network = (this.network = new Network(trace, around.env, around.resolve));
+    const workspace = new Workspace(
+      trace,
+      project,
+      around.sandboxes,
+      (text) => publish({ type: 'progress', text }),
+      {
+        certificates: () => userCertificates(around.env),
+        onConnection: (connection) => network.serve(connection),
+        onPorts: (ports) => this.#ports.record(ports),
+      },
     );
-    const road = new Road(trace, workspace, this.#abilities());
+    const road = new Road(trace, workspace, network, this.#abilities());
     const makeAgent = (id: string): Agent => ({
       id,
       trace,
@@ -62,8 +81,11 @@ export class Runner {
     });
     this.#trace = trace;
     this.#workspace = workspace;
-    this.#definitions = new Definitions({ project, home: store.home, resources });
-    this.#configurator = new Configurator(this.#definitions, models);
+    this.#around = around;
+    this.#ports = new Ports(trace);
+    const places = (this.#places = { project, home: store.home, resources });
+    const definitions = trace.view.untrusted ? definitionsWithout(places) : new Definitions(places);
+    this.#configurator = new Configurator(definitions, models, Boolean(around.env.SEARXNG_URL));
     this.#monitors = new Monitors(trace);
     this.#subagents = new Subagents(trace, this.#monitors, makeAgent);
     this.main = makeAgent(MAIN_AGENT);
@@ -75,6 +97,8 @@ export class Runner {
     };
     return {
       startMonitor: (step, command, seconds) => this.#monitors.start(step, command, seconds),
+      certificates: () => userCertificates(this.#around.env),
+      searchService: () => this.#around.env.SEARXNG_URL,
       cancel: (id) => this.cancel(id),
       startSubagent: async (parent, name, task) => {
         const inherited = agentOf(this.#trace.view, parent).config as AgentConfig;
@@ -83,11 +107,23 @@ export class Runner {
         return this.#subagents.start(parent, config, task);
       },
       openSkill: async (name) => {
-        const skill = (await this.#definitions.skills()).skills.find((found) => found.name === name);
+        const skill = (await this.#configurator.definitions.skills()).skills.find(
+          (found) => found.name === name,
+        );
         if (!skill) throw new ToolFailure(`The skill "${name}" is gone.`);
-        return this.#definitions.openSkill(skill).catch(forModel);
+        return this.#configurator.definitions.openSkill(skill).catch(forModel);
       },
     };
+  }
+
+  /** Loads nothing of the project's from now on, and says what that leaves out. */
+  distrust(): Promise<string> {
+    this.#configurator.definitions = definitionsWithout(this.#places);
+    return describeUnloaded(this.#places);
+  }
+
+  preview(port: number): Promise<void> {
+    return this.#ports.preview(port, this.#workspace);
   }
 
   /** Works out the main agent's configuration. Nothing is recorded until the result is called. */
@@ -121,7 +157,7 @@ export class Runner {
     this.#running ??= (async () => {
       try {
         do await this.#runTurn();
-        while (stateOf(this.#trace.view) === 'running');
+        while (isWorking(this.#trace.view));
       } catch (error) {
         onCrash(error);
       } finally {
@@ -135,7 +171,11 @@ export class Runner {
     const asEnding = (error: unknown): TurnEnding =>
       signal.aborted ? { status: 'stopped' } : { status: 'failed', reason: messageOf(error) };
     let ending = await unlessAborted(this.#openWorkspace(signal), signal)
-      .then(() => runLoop(this.main, new MainSupervisor(this.main), signal))
+      .then(() =>
+        this.#trace.view.turn?.command
+          ? runCommands(this.main, this.commands, signal)
+          : runLoop(this.main, new MainSupervisor(this.main), signal),
+      )
       .catch(asEnding);
 
     const isDone = ending !== 'waiting' && ending.status === 'done';
@@ -148,7 +188,7 @@ export class Runner {
     }
 
     if (signal.aborted && ending === 'waiting') ending = { status: 'stopped' };
-    const wasSteered = this.#hasUnreadFromUser();
+    const wasSteered = !this.#trace.view.turn?.command && this.#hasUnreadFromUser();
     if (ending === 'waiting' || (ending.status === 'done' && wasSteered && !signal.aborted)) return;
     this.finishTurn(ending);
   }
@@ -177,7 +217,7 @@ export class Runner {
     const synced = await this.#workspace.sync(listing, signal);
     const note = synced === 'paused' ? SYNC_PAUSED : synced && syncNote(synced);
     if (note) tell(this.main, note);
-    if (this.main.conversation.messages.length > 0) return;
+    if (this.main.conversation.messages.length > 0 || this.#trace.view.turn?.command) return;
     const toolchain = await this.#workspace.toolchain();
     signal.throwIfAborted();
     tell(this.main, folderPicture(listing, toolchain));
@@ -197,8 +237,10 @@ export class Runner {
   /** A plan that waits for approval goes on waiting, for whichever process opens the session next. */
   async close(): Promise<void> {
     const { view } = this.#trace;
-    if (stateOf(view) === 'waiting' && !view.question) await this.idle();
+    if (!isWorking(view)) await this.idle();
     await this.stop();
     await this.#workspace.close();
+    this.network.close();
+    this.#ports.close();
   }
 }

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { realpathSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
-import type { Settings } from '../../shared/commands.ts';
+import { join, resolve } from 'node:path';
 import type { SessionSummary } from '../../shared/contract.ts';
 import { Problem } from '../../shared/errors.ts';
 import { isFree } from '../trace/lock.ts';
 import { isFolder } from '../workspace/project-files.ts';
 import { HostedSession } from './hosted-session.ts';
+import type { Opening } from './owned-session.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Sessions that nobody runs or watches stay loaded, up to this many. */
@@ -22,6 +22,11 @@ export function existingProject(given: string): string {
   const folder = given.replace(/^~(?=$|[/\\])/, homedir());
   if (!isFolder(folder)) throw new Problem('usage', `There is no folder ${resolve(folder)}.`);
   return projectPath(folder);
+}
+
+function emptyFolder(parent: string): string {
+  mkdirSync(parent, { recursive: true });
+  return mkdtempSync(join(parent, 'clone-'));
 }
 
 /** The sessions of a data folder, as one process sees them. */
@@ -63,15 +68,16 @@ export class Sessions {
     return this.#around.store.sessions.list(project && projectPath(project));
   }
 
-  async create(folder: string, settings: Settings, demo = false): Promise<string> {
-    const project = existingProject(folder);
+  /** With no folder, the project is a new and empty one. */
+  async create(folder: string | null, opening: Opening): Promise<string> {
+    const project = existingProject(folder ?? emptyFolder(join(this.#around.store.home, 'clones')));
     await (this.#mending ??= this.#mendAll());
     // No sandbox, no run: find out before anything is recorded or paid for.
     const engine = this.#around.sandboxes.findImage();
     engine.catch(() => {});
     const session = this.#load(randomBytes(6).toString('hex'));
     try {
-      await (await session.acquire(project))?.begin(project, demo, settings, engine);
+      await (await session.acquire(project))?.begin(project, opening, engine);
       return session.trace.id;
     } catch (error) {
       await session.release();

@@ -1,5 +1,6 @@
 import type { Presence } from '../../shared/commands.ts';
 import type { Models } from '../models/models.ts';
+import type { Resolve } from '../policy/network.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { Store } from '../trace/store.ts';
 
@@ -10,6 +11,8 @@ export interface Surroundings {
   models: Models;
   resources: string;
   presence: Presence;
+  env: NodeJS.ProcessEnv;
+  resolve: Resolve;
 }
 
 /** Servers that need no key are given words such as `sk-no-key-required`. Masking those would mangle files. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { hostRules } from '../../shared/commands.ts';
 import { MAIN_AGENT } from '../../shared/events.ts';
 import { agentOf, runningChildren } from '../../shared/session-view.ts';
 import { defineTool, ToolFailure } from './tool.ts';
@@ -9,7 +10,7 @@ export const proposePlan = defineTool({
   name: 'propose_plan',
   description:
     'For Agent Mode: ask the user to approve ordered tasks. check is a shell command that exits 0 only once its task is done; ' +
-    'Caisson runs it. files are the paths you expect to change.',
+    'Caisson runs it. files are the paths you expect to change, hosts the network hosts you need.',
   input: {
     summary: words(4000),
     tasks: z
@@ -17,7 +18,7 @@ export const proposePlan = defineTool({
       .min(1)
       .max(50),
     files: z.array(z.string()).optional(),
-    hosts: z.array(z.string()).optional(),
+    hosts: hostRules.optional(),
   },
   run({ tasks: given, ...rest }, { trace }) {
     const tasks = given.map(({ title, check }) => (check?.trim() ? { title, check } : { title }));

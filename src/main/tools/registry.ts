@@ -17,6 +17,8 @@ import { subagent } from './subagent.ts';
 import { todos } from './todos.ts';
 import type { Tool } from './tool.ts';
 import { traces } from './traces.ts';
+import { webFetch } from './web-fetch.ts';
+import { webSearch } from './web-search.ts';
 import { write } from './write.ts';
 
 const TOOLS: Record<ToolName, Tool> = {
@@ -28,6 +30,8 @@ const TOOLS: Record<ToolName, Tool> = {
   grep,
   find,
   ls,
+  web_fetch: webFetch,
+  web_search: webSearch,
   propose_plan: proposePlan,
   todos,
   ask_user_question: askUserQuestion,

@@ -4,6 +4,7 @@ import type { Json } from '../../shared/conversation.ts';
 import { messageOf, Problem } from '../../shared/errors.ts';
 import { listSome } from '../../shared/format.ts';
 import type { Step } from '../../shared/session-view.ts';
+import type { Network } from '../policy/network.ts';
 import { GuestFailure, SandboxLost } from '../sandbox/pipe.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -28,9 +29,11 @@ export class Road {
   readonly #trace: Trace;
   readonly #workspace: Workspace;
   readonly #abilities: Abilities;
+  readonly #network: Network;
   #readOnlySteps = 0;
 
-  constructor(trace: Trace, workspace: Workspace, abilities: Abilities) {
+  constructor(trace: Trace, workspace: Workspace, network: Network, abilities: Abilities) {
+    this.#network = network;
     this.#trace = trace;
     this.#workspace = workspace;
     this.#abilities = abilities;
@@ -48,7 +51,8 @@ export class Road {
     const startedAt = performance.now();
     const finish = ({ status = 'ok', exitCode, response, image }: ToolResult): Step => {
       const ms = Math.round(performance.now() - startedAt);
-      const told = response + putBackNote(trace.view.steps[n - 1]);
+      const told =
+        response + putBackNote(trace.view.steps[n - 1]) + networkNote(trace.view.steps[n - 1], response);
       trace.append(
         'step.finished',
         { n, status, exitCode: exitCode ?? null, ms, response: told, image },
@@ -65,12 +69,14 @@ export class Road {
       trace,
       presence: this.presence,
       abilities: this.#abilities,
+      network: this.#network,
       guest: () => unlessAborted(this.#workspace.guest(), signal),
-      shell: (command, seconds) => this.terminals.run(step, command, seconds),
+      shell: (...command) => this.terminals.run(step, ...command),
     };
     let result: ToolResult;
     try {
-      result = await (readOnly ? this.#readOnly(() => bound(step)) : bound(step));
+      const run = () => this.#network.during(n, step.presence !== 'none', () => bound(step));
+      result = await (readOnly ? this.#readOnly(run) : run());
     } catch (error) {
       const own = ownFailure(error, signal);
       if (own) return finish(own);
@@ -107,4 +113,12 @@ function putBackNote(step: Step | undefined): string {
   const paths = step?.outcome.putBack.map(({ path }) => path) ?? [];
   if (paths.length === 0) return '';
   return `\n[Put back, since no change lasts before a plan is approved: ${listSome(paths, 10)}]`;
+}
+
+/** Most programs hide what their proxy said. */
+function networkNote(step: Step | undefined, response: string): string {
+  const errors = (step?.outcome.network ?? []).flatMap(({ error }) =>
+    error && !response.includes(error) ? `\n[${error}]` : [],
+  );
+  return errors.slice(0, 10).join('');
 }

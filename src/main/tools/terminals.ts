@@ -31,7 +31,7 @@ export class Terminals {
     for (const { command } of this.#open.values()) command.control({ type: 'resize', cols, rows });
   }
 
-  async run(step: StepContext, script: string, seconds: number): Promise<ToolResult> {
+  async run(step: StepContext, script: string, seconds: number, patient = false): Promise<ToolResult> {
     const { attribution, signal } = step;
     const guest = await step.guest();
     const recording = new Recording(step.trace, attribution.step, step.agent);
@@ -42,7 +42,13 @@ export class Terminals {
       killed ??= reason;
     };
 
-    const request = { command: script, attribution, attended: step.presence === 'terminal', ...this.#size };
+    const request = {
+      command: script,
+      attribution,
+      attended: step.presence === 'terminal',
+      patient,
+      ...this.#size,
+    };
     const command = guest.exec(request, (bytes) => {
       if (recording.bytes > MAX_OUTPUT_BYTES) {
         kill({ status: 'failed', note: `killed: output over ${formatBytes(MAX_OUTPUT_BYTES)}` });

@@ -3,6 +3,7 @@ import type { Presence } from '../../shared/commands.ts';
 import type { ImageRef, ToolSpec } from '../../shared/conversation.ts';
 import type { StepStatus } from '../../shared/events.ts';
 import type { Attribution } from '../../shared/guest-protocol.ts';
+import type { Network } from '../policy/network.ts';
 import type { Guest } from '../sandbox/guest.ts';
 import type { Trace } from '../trace/trace.ts';
 
@@ -22,6 +23,9 @@ export interface Abilities {
   startSubagent(parent: string, name: string | undefined, task: string): Promise<string>;
   /** Ends a monitor or a sub-agent. False when there is none of that id. */
   cancel(id: string): Promise<boolean>;
+  /** The user's own certificate authorities, as PEM. */
+  certificates(): string;
+  searchService(): string | undefined;
   openSkill(name: string): Promise<{
     instructions: string;
     files: { path: string; bytes: Uint8Array; executable: boolean }[];
@@ -35,9 +39,10 @@ export interface StepContext {
   trace: Trace;
   presence: Presence;
   abilities: Abilities;
+  network: Network;
   guest(): Promise<Guest>;
   /** Runs a command on this step's recorded terminal. */
-  shell(command: string, seconds: number): Promise<ToolResult>;
+  shell(command: string, seconds: number, patient?: boolean): Promise<ToolResult>;
 }
 
 export interface Tool {

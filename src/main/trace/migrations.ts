@@ -49,6 +49,8 @@ export const MIGRATIONS: readonly string[] = [
     reply TEXT
   ) STRICT;
 
+  CREATE TABLE project_hosts (project TEXT NOT NULL, rule TEXT NOT NULL, PRIMARY KEY (project, rule)) STRICT;
+
   CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
   `,
 ];

@@ -3,6 +3,7 @@ import type { TraceEvent } from '../../shared/events.ts';
 import { Blobs } from './blobs.ts';
 import { type Database, openDatabase } from './database.ts';
 import { Inbox } from './inbox.ts';
+import { ProjectHosts } from './project-hosts.ts';
 import { SessionIndex } from './session-index.ts';
 
 export type EventRow = Omit<TraceEvent, 'data'> & { data: string };
@@ -16,6 +17,7 @@ export class Store {
   readonly blobs: Blobs;
   readonly sessions: SessionIndex;
   readonly inbox: Inbox;
+  readonly projectHosts: ProjectHosts;
   readonly #database: Database;
   readonly #insert: Statement<[string, EventRow]>;
   readonly #select: Statement<[string, number], EventRow>;
@@ -27,6 +29,7 @@ export class Store {
     this.blobs = new Blobs(database);
     this.sessions = new SessionIndex(database);
     this.inbox = new Inbox(database);
+    this.projectHosts = new ProjectHosts(database);
     this.#insert = database.prepare(
       'INSERT INTO events VALUES (?, @seq, @parent, @version, @agent, @at, @type, @data, @hash)',
     );

@@ -6,7 +6,7 @@ import {
   type TraceEvent,
 } from '../../shared/events.ts';
 import { projectEvent, viewOf } from '../../shared/project-event.ts';
-import { awaitsApproval, type SessionView } from '../../shared/session-view.ts';
+import { isWorking, type SessionView } from '../../shared/session-view.ts';
 import { sha256 } from './blobs.ts';
 import { eventOf, type EventRow, type Store } from './store.ts';
 
@@ -19,6 +19,8 @@ const LISTED: ReadonlySet<EventType> = new Set([
   'plan.decided',
   'question.asked',
   'question.answered',
+  'network.asked',
+  'network.decided',
   'apply.started',
   'apply.finished',
 ]);
@@ -115,8 +117,7 @@ export class Trace {
   }
 
   #list({ type, at }: TraceEvent): void {
-    const working = this.view.turn?.ending === null && !awaitsApproval(this.view);
-    this.store.sessions.save(this.id, this.view, working || type === 'apply.started', at);
+    this.store.sessions.save(this.id, this.view, isWorking(this.view) || type === 'apply.started', at);
     this.#listedAt = at;
   }
 

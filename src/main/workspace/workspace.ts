@@ -1,8 +1,9 @@
+import { type Duplex, PassThrough } from 'node:stream';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { EventData } from '../../shared/events.ts';
 import { ancestorsOf, isGitInternal } from '../../shared/files.ts';
 import { LIST_CHUNK_ITEMS } from '../../shared/guest-protocol.ts';
-import type { Guest } from '../sandbox/guest.ts';
+import type { Guest, NetworkHooks } from '../sandbox/guest.ts';
 import type { Readied, Sandboxes } from '../sandbox/sandboxes.ts';
 import { probeToolchain } from '../sandbox/toolchain.ts';
 import type { Trace } from '../trace/trace.ts';
@@ -21,6 +22,7 @@ export class Workspace {
   readonly #trace: Trace;
   readonly #sandboxes: Sandboxes;
   readonly #onProgress: OnProgress;
+  readonly #network: NetworkHooks;
   readonly #checkpoint: Checkpoint;
   readonly #measurements: Measurements;
   readonly #project: ProjectReader;
@@ -29,7 +31,14 @@ export class Workspace {
   #booted: Promise<Guest> | null = null;
   #current: Guest | null = null;
 
-  constructor(trace: Trace, project: string, sandboxes: Sandboxes, onProgress: OnProgress) {
+  constructor(
+    trace: Trace,
+    project: string,
+    sandboxes: Sandboxes,
+    onProgress: OnProgress,
+    network: NetworkHooks,
+  ) {
+    this.#network = network;
     this.#trace = trace;
     this.#sandboxes = sandboxes;
     this.#onProgress = onProgress;
@@ -83,6 +92,7 @@ export class Workspace {
       if (started.status === 'rejected') throw started.reason;
       if (copied.status === 'rejected') throw copied.reason;
       signal.throwIfAborted();
+      started.value.serveNetwork(this.#network);
       await this.#fill(started.value);
       signal.throwIfAborted();
       this.#trace.append('sandbox.started', { image: (await readying).image.id });
@@ -166,6 +176,14 @@ export class Workspace {
   async settle(): Promise<void> {
     await (await this.guest()).scan();
     await this.putBack();
+  }
+
+  /** A connection to a port in the sandbox. It never starts one. */
+  dial(port: number): Duplex {
+    if (this.#current && this.isRunning) return this.#current.dial(port);
+    const failing = new PassThrough();
+    setImmediate(() => failing.on('error', () => {}).destroy(new Error('the sandbox is not running')));
+    return failing;
   }
 
   get isRunning(): boolean {

@@ -38,7 +38,7 @@ test('the database is private, in WAL mode, at format 1', () => {
 test('events form a chain, and cannot be rewritten', () => {
   const { store, database } = opened();
   const trace = new Trace(store, 's');
-  trace.append('session.started', { project: '/p', demo: false });
+  trace.append('session.started', { project: '/p', demo: false, untrusted: false });
   trace.append('notice', { text: 'lone \ud800, NUL \0' }, 'a1');
   new Trace(store, 's').append('notice', { text: 'after a restart' });
 

@@ -1,0 +1,137 @@
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { connect, createServer, type Socket } from 'node:net';
+import { MAX_TUNNELS, type NetworkReport, PROXY_PORT } from '../shared/guest-protocol.ts';
+import type { Channel } from './channel.ts';
+import { asRoot } from './rights.ts';
+import { RUN_FOLDER, setVariables } from './shells.ts';
+import { unlessVanished } from './vanished.ts';
+
+// The guest only carries bytes. The proxy that commands talk to is on the host, where it can be trusted.
+
+const PORT_POLL_MS = 500;
+const LISTENING = '0A';
+
+const IMAGE_CERTIFICATES = '/etc/ssl/certs/ca-certificates.crt';
+const CERTIFICATE_VARIABLES = [
+  'SSL_CERT_FILE',
+  'NODE_EXTRA_CA_CERTS',
+  'REQUESTS_CA_BUNDLE',
+  'PIP_CERT',
+  'CURL_CA_BUNDLE',
+  'GIT_SSL_CAINFO',
+  'CARGO_HTTP_CAINFO',
+];
+
+const waiting = new Map<number, Socket>();
+
+const readText = (path: string) => unlessVanished(() => readFileSync(path, 'latin1')) ?? '';
+
+export function serveNetwork(channel: Channel, certificates: string): void {
+  const report = (message: NetworkReport) => channel.send(message);
+  const proxy = `http://127.0.0.1:${PROXY_PORT}`;
+  const direct = 'localhost,127.0.0.1,::1';
+  setVariables({
+    http_proxy: proxy,
+    https_proxy: proxy,
+    HTTP_PROXY: proxy,
+    HTTPS_PROXY: proxy,
+    no_proxy: direct,
+    NO_PROXY: direct,
+  });
+  if (certificates) {
+    const bundle = `${RUN_FOLDER}/certificates.pem`;
+    asRoot(() => writeFileSync(bundle, `${readText(IMAGE_CERTIFICATES)}\n${certificates}`));
+    setVariables(Object.fromEntries(CERTIFICATE_VARIABLES.map((name) => [name, bundle])));
+  }
+
+  let accepted = 0;
+  const server = createServer({ allowHalfOpen: true, pauseOnConnect: true, noDelay: true }, (socket) => {
+    waiting.set(
+      ++accepted,
+      socket.on('error', () => {}),
+    );
+    report({ type: 'connection', id: accepted });
+  });
+  server.maxConnections = MAX_TUNNELS / 2;
+  server.listen(PROXY_PORT, '127.0.0.1');
+
+  let known = '';
+  setInterval(() => {
+    const ports = listeningPorts();
+    if (ports.join() !== known) report({ type: 'ports', ports });
+    known = ports.join();
+  }, PORT_POLL_MS);
+}
+
+function listeningPorts(): number[] {
+  // Listing sockets walks a table of the whole machine's. Counting ours is quick, and the proxy's is one.
+  const counts = (readText('/proc/net/sockstat') + readText('/proc/net/sockstat6')).matchAll(
+    /^TCP6?: inuse (\d+)/gm,
+  );
+  if ([...counts].reduce((sum, [, sockets]) => sum + Number(sockets), 0) <= 1) return [];
+  const rows = (readText('/proc/net/tcp') + readText('/proc/net/tcp6')).matchAll(
+    /^ *\d+: \w+:(\w+) \S+ (\w+)/gm,
+  );
+  const ports = [...rows].flatMap(([, port = '', state]) =>
+    state === LISTENING ? Number.parseInt(port, 16) : [],
+  );
+  return [...new Set(ports)]
+    .filter((port) => port !== PROXY_PORT)
+    .sort((a, b) => a - b)
+    .slice(0, 100);
+}
+
+export function accept(id: number, channel: Channel): Promise<void> {
+  const socket = waiting.get(id);
+  waiting.delete(id);
+  return socket ? relay(socket, channel) : Promise.resolve();
+}
+
+export async function dial(port: number, channel: Channel): Promise<void> {
+  const lookup = (
+    _: string,
+    __: object,
+    found: (error: null, all: { address: string; family: number }[]) => void,
+  ) =>
+    found(null, [
+      { address: '127.0.0.1', family: 4 },
+      { address: '::1', family: 6 },
+    ]);
+  const socket = connect({
+    host: 'localhost',
+    port,
+    allowHalfOpen: true,
+    noDelay: true,
+    autoSelectFamily: true,
+    lookup,
+  });
+  await once(socket, 'connect');
+  await relay(
+    socket.on('error', () => {}),
+    channel,
+  );
+}
+
+async function relay(socket: Socket, channel: Channel): Promise<void> {
+  const closed = new Promise((resolve) => (socket.closed ? resolve(null) : socket.once('close', resolve)));
+  socket.on('data', (bytes: Buffer) => {
+    channel.sendBytes(bytes);
+    if (!channel.congested) return;
+    socket.pause();
+    void channel.drained().then(() => socket.resume());
+  });
+  socket.on('end', () => channel.sendBytes(new Uint8Array())).resume();
+
+  void (async () => {
+    for await (const frame of channel.frames) {
+      if (!('bytes' in frame)) continue;
+      if (frame.bytes.length === 0) socket.end();
+      else if (!socket.write(frame.bytes) && socket.writableNeedDrain) {
+        await new Promise((resolve) => socket.write('', resolve));
+      }
+    }
+    socket.destroySoon();
+  })();
+  await closed;
+}

@@ -1,0 +1,146 @@
+import { lookup } from 'node:dns/promises';
+import { isIP } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { codeOf, messageOf } from '../../shared/errors.ts';
+import { formatTarget, type HostRequest, type Target } from '../../shared/hosts.ts';
+import { createProxy, Refusal } from '../sandbox/proxy.ts';
+import {
+  type Carriage,
+  connectDirectly,
+  connectThrough,
+  proxyFor,
+  type Upstream,
+} from '../sandbox/upstream.ts';
+import type { Trace } from '../trace/trace.ts';
+import { isPublic } from './addresses.ts';
+import { Permissions } from './permissions.ts';
+
+export type Resolve = (name: string) => Promise<string[]>;
+
+export const systemResolver: Resolve = async (name) =>
+  (await lookup(name, { all: true })).map(({ address }) => address);
+
+/** The only way out of a session: each connection is judged, made by the host, and recorded. */
+export class Network {
+  readonly permissions: Permissions;
+  readonly #trace: Trace;
+  readonly #env: NodeJS.ProcessEnv;
+  readonly #resolve: Resolve;
+  /** The running steps, and whether anyone could be asked for each. */
+  readonly #steps = new Map<number, boolean>();
+  readonly #live = new Map<Duplex, () => void>();
+  #proxy: ((connection: Duplex) => void) | undefined;
+  #isClosed = false;
+
+  constructor(trace: Trace, env: NodeJS.ProcessEnv, resolve: Resolve) {
+    this.#trace = trace;
+    this.#env = env;
+    this.#resolve = resolve;
+    this.permissions = new Permissions(trace);
+  }
+
+  /** Takes a connection that a command made to its proxy. */
+  serve(connection: Duplex): void {
+    (this.#proxy ??= createProxy((target, carriage) => this.connect(target, carriage)))(connection);
+  }
+
+  /** Credits the step with the connections made meanwhile, and with their bytes so far. */
+  async during<Result>(step: number, canAsk: boolean, work: () => Promise<Result>): Promise<Result> {
+    this.#steps.set(step, canAsk);
+    try {
+      return await work();
+    } finally {
+      this.#steps.delete(step);
+      if (this.#steps.size === 0) await this.permissions.endStep();
+      for (const count of this.#live.values()) count();
+    }
+  }
+
+  async connect(target: Target, carriage: Carriage): Promise<Upstream> {
+    const steps = [...this.#steps.keys()];
+    const record = (allowed: boolean, addresses: string[], error: string | null) => {
+      if (this.#isClosed) throw new Refusal('The session is closed.');
+      this.#trace.append('network.connected', { steps, ...target, allowed, addresses, error });
+    };
+    let [addresses, upstream]: [string[], Upstream | null] = [[], null];
+    try {
+      const proxy = proxyFor(this.#env, target, carriage);
+      addresses = await this.#admit(target, proxy !== null);
+      upstream = await (proxy ? connectThrough(proxy, target, carriage) : connectDirectly(target, addresses));
+      record(true, addresses, null);
+    } catch (error) {
+      upstream?.socket.destroy();
+      const isRefusal = error instanceof Refusal;
+      const reason = isRefusal
+        ? error.message
+        : `${formatTarget(target)} could not be reached (${codeOf(error) ?? messageOf(error)}).`;
+      record(!isRefusal, addresses, reason);
+      throw isRefusal ? error : new Error(reason);
+    }
+    this.#count(upstream, target, steps);
+    return upstream;
+  }
+
+  /** The addresses to connect to. A name is looked up only once it is permitted, since a look-up can carry data out. */
+  async #admit(target: Target, isProxied: boolean): Promise<string[]> {
+    const { host, port } = target;
+    const isOpen = this.#trace.view.network.mode === 'open';
+    const isPrivateAddress = isIP(host) !== 0 && !isPublic(host);
+    if (!this.permissions.covers(target) && !isOpen && !isPrivateAddress)
+      await this.#require({ host, port, address: null });
+
+    // Behind a proxy, the host may have no way to look up outside names.
+    const addresses = isIP(host)
+      ? [host]
+      : await this.#resolve(host).catch((error: unknown) => (isProxied ? [] : Promise.reject(error)));
+    const usable = addresses.filter(
+      (address) => isPublic(address) || this.permissions.covers({ host: address, port }),
+    );
+    const [first] = addresses;
+    // A proxy looks the name up again and may pick any of them, so there all must be fit.
+    if (first === undefined || (isProxied ? usable.length === addresses.length : usable.length > 0))
+      return usable;
+    const address = addresses.find((found) => !usable.includes(found)) ?? first;
+    await this.#require({ host, port, address });
+    return [address];
+  }
+
+  async #require(request: HostRequest): Promise<void> {
+    const canAsk = this.#trace.view.network.mode !== 'away' && [...this.#steps.values()].some(Boolean);
+    if (canAsk && (await this.permissions.ask(request))) return;
+    const { address, host, port } = request;
+    const place = formatTarget(request);
+    const fault = address
+      ? `${address === host ? `${place} is` : `${place} leads to`} the private address ${formatTarget({ host: address, port })}, which the user has not permitted`
+      : `the user has not permitted ${place}`;
+    throw new Refusal(
+      `Refused by Caisson: ${fault}. Do without it, or tell the user that you need it and why.`,
+    );
+  }
+
+  #count({ socket }: Upstream, target: Target, steps: number[]): void {
+    let [sent, received] = [0, 0];
+    const count = () => {
+      const more = { sent: socket.bytesWritten - sent, received: socket.bytesRead - received };
+      [sent, received] = [socket.bytesWritten, socket.bytesRead];
+      if (more.sent + more.received > 0) this.#trace.append('network.used', { steps, ...target, ...more });
+    };
+    this.#live.set(socket, count);
+    socket.on('close', () => {
+      try {
+        if (this.#live.delete(socket)) count();
+      } catch {
+        // The store is failing, which the run finds out for itself at its next event.
+      }
+    });
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const [socket, count] of this.#live) {
+      socket.destroy();
+      count();
+    }
+    this.#live.clear();
+  }
+}

@@ -1,0 +1,12 @@
+import { commandInput, defineTool } from './tool.ts';
+
+/** Timers take no more. */
+const LONGEST_SECONDS = 2_000_000;
+
+/** The user's own command. No model is offered it, and it has no time limit: its user can stop it. */
+export const run = defineTool({
+  name: 'run',
+  description: "Run the user's command.",
+  input: { command: commandInput },
+  run: ({ command }, step) => step.shell(command, LONGEST_SECONDS, true),
+});
