@@ -20,7 +20,7 @@ test('a conflict is named and nothing is written', async ({ launch, page }) => {
 
   await app.openTab('Session');
   await app.send('Look again');
-  await expect(app.timeline).toContainText(/Your edits were not synced.*notes\.txt/);
+  await expect(app.timeline).toContainText(/Your edits here conflict with the agent.*notes\.txt/);
 });
 
 test('every kind of change is shown, applied on another branch, and undone', async ({ launch, page }) => {
