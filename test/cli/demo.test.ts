@@ -27,3 +27,17 @@ test('the demo needs no key, repairs a failing check, and draws the CSV that it 
   expect(other.code).toBe(0);
   expect(readFileSync(other.stdout.trim()).equals(picture)).toBe(false);
 });
+
+test('the demo draws every column of a titled CSV, and names a cell that is not a number', async () => {
+  const place = makeScratch({
+    'titled.csv': 'Weather;;\r\n;;\r\nrain;sun;day\r\n3,5;1;Mon\r\n9;2;Tue\r\n1;8;Wed\r\n',
+    'dirty.csv': 'day,rain,sun\nMon,3,1\nTue,about 9,2\nWed,1,8\n',
+  });
+  onTestFinished(() => place.remove());
+
+  expect((await runCli(place, ['demo', '--csv', 'titled.csv'])).code).toBe(0);
+  expect((await runCli(place, ['steps', 'last'])).stdout).toContain('Drew 2 series of 3 rows');
+  const dirty = await runCli(place, ['demo', '--csv', 'dirty.csv']);
+  expect(dirty.code).toBe(1);
+  expect(dirty.stderr).toContain("'about 9' is not a number (column 'rain', row 'Tue')");
+});
