@@ -20,6 +20,8 @@ export class Attachment {
   progress: string | null = null;
   isReasoning = false;
   unappliedFiles = 0;
+  /** When the latest plan was printed, by `performance.now()`. */
+  planShownAt = 0;
   readonly #console: Console;
   readonly #presenter: Presenter;
 
@@ -43,6 +45,7 @@ export class Attachment {
   async start(onFailure: (error: unknown) => void): Promise<void> {
     const { plan, turn } = this.feed.view;
     if (plan && this.awaitsDecision) this.voice.plan(plan);
+    this.planShownAt = performance.now();
     if (turn) await this.#countUnapplied();
     this.#openQuestions();
     this.#followRunningStep();
@@ -76,6 +79,7 @@ export class Attachment {
 
   async #track({ type, agent }: TraceEvent): Promise<void> {
     if (type === 'question.asked' || !this.feed.view.question) this.#openQuestions();
+    if (type === 'plan.proposed') this.planShownAt = performance.now();
     if (type === 'turn.finished' || type === 'apply.finished') await this.#countUnapplied();
     if (agent !== MAIN_AGENT) return;
     this.isReasoning = false;

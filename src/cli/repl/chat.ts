@@ -108,7 +108,10 @@ export class Chat {
       if (answers) await feed.command(answers);
       else attachment.showQuestion();
     } else if (attachment?.awaitsDecision && feed.view.plan) {
-      await feed.command(decisionOn(feed.view.plan, text));
+      const decision = decisionOn(feed.view.plan, text);
+      if (decision.type !== 'send' && (this.console.lineBeganAt ?? Infinity) < attachment.planShownAt)
+        throw new Problem('waiting', 'That was typed before this plan was shown. Answer again.');
+      await feed.command(decision);
     } else {
       const isSteering = feed.state === 'running';
       await feed.command({ type: 'send', text, mode, autoApprove });

@@ -22,6 +22,8 @@ export interface Surround {
 
 /** Where the REPL meets its user: a terminal, or plain streams. */
 export interface Console extends Page {
+  /** When the first key of the last line came, by `performance.now()`. Only a terminal knows. */
+  readonly lineBeganAt?: number;
   complain(text: string): void;
   /** The next line; null when the user is leaving. */
   read(): Promise<string | null>;

@@ -16,16 +16,19 @@ const EDITOR_ROWS = 10;
 const ECHOED_LINES = 12;
 const ECHOED_LINE_CHARS = 2000;
 
+type TimedKey = Key & { at: number };
+
 /** An editor with a status area above it, under all that has been printed. */
 export class TerminalConsole implements Console {
   readonly paint = stdout.paint;
+  lineBeganAt = 0;
   readonly #surround: Surround;
   readonly #screen = new Screen(stdout, (size) => this.#frame(size));
   readonly #history: History;
   readonly #editor: Editor;
   readonly #ticker = setInterval(() => this.refresh(), TICK_MS);
   /** Keys wait here until someone reads, so that what is typed ahead of a hidden prompt stays hidden. */
-  readonly #keys: Key[] = [];
+  readonly #keys: TimedKey[] = [];
   #question: { prompt: string; editor: Editor; secret: boolean } | null = null;
   #isViewing = false;
   #hasEnded = false;
@@ -60,6 +63,7 @@ export class TerminalConsole implements Console {
   async read(): Promise<string | null> {
     const editor = this.#editor;
     for (let key = await this.#nextKey(); key; key = await this.#nextKey()) {
+      if (editor.text === '') this.lineBeganAt = key.at;
       // It may have come while the line before it was still starting a run.
       if (key.name === 'ctrl+c' && this.#surround.stopRun()) continue;
       if (editor.text === '' && (key.name === 'ctrl+c' || key.name === 'ctrl+d')) return null;
@@ -121,7 +125,7 @@ export class TerminalConsole implements Console {
     const isAtPrompt = !this.#question && !this.#isViewing;
     if (key.name === 'ctrl+c' && isAtPrompt && this.#surround.stopRun()) return;
     if (key.name === 'ctrl+z' && isAtPrompt && process.platform !== 'win32') return this.#suspend();
-    this.#keys.push(key);
+    this.#keys.push({ ...key, at: performance.now() });
     this.#wake();
   }
 
@@ -132,7 +136,7 @@ export class TerminalConsole implements Console {
     this.#takeTerminal();
   }
 
-  async #nextKey(): Promise<Key | undefined> {
+  async #nextKey(): Promise<TimedKey | undefined> {
     this.refresh();
     while (this.#keys.length === 0 && !this.#hasEnded)
       await new Promise<void>((resolve) => (this.#wake = resolve));

@@ -1,21 +1,51 @@
 import { createInterface } from 'node:readline/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT } from '../exit.ts';
 import { interrupt, interrupted } from '../interruption.ts';
 import { stderr } from '../output.ts';
 
-/** A line that is not blank, from the terminal. Null at Ctrl+D or an interruption. */
+/** Input that is already waiting, or is part of one paste, comes within this. */
+const BURST_MS = 50;
+
+const ignore = () => {};
+
+/** What was typed before a question cannot be its answer. Raw mode frees an unfinished line too. */
+async function dropTypedAhead(): Promise<void> {
+  process.stdin.setRawMode(true).on('data', ignore).resume();
+  await sleep(BURST_MS);
+  process.stdin.off('data', ignore).pause().setRawMode(false);
+}
+
+/** A line that is not blank, or all the lines of a paste. Null at Ctrl+D or an interruption. */
 export async function ask(prompt: string): Promise<string | null> {
-  const lines = createInterface({ input: process.stdin, output: stderr.stream, prompt, signal: interrupted });
-  lines.on('SIGINT', () => interrupt(EXIT.interrupted));
-  try {
-    lines.prompt();
-    for await (const line of lines) {
-      if (line.trim()) return line;
-      lines.prompt();
-    }
-    stderr.print('');
-    return null;
-  } finally {
-    lines.close();
-  }
+  await dropTypedAhead();
+  if (interrupted.aborted) return null;
+  const editor = createInterface({
+    input: process.stdin,
+    output: stderr.stream,
+    prompt,
+    signal: interrupted,
+  });
+  const { promise, resolve } = Promise.withResolvers<string | null>();
+  const lines: string[] = [];
+  let pause: NodeJS.Timeout | undefined;
+  const onPause = () => {
+    if (editor.line !== '') return;
+    const reply = lines.splice(0).join('\n');
+    if (reply.trim()) resolve(reply);
+    else editor.prompt();
+  };
+  editor.on('SIGINT', () => interrupt(EXIT.interrupted));
+  editor.on('close', () => resolve(null));
+  editor.on('line', (line) => {
+    lines.push(line);
+    clearTimeout(pause);
+    pause = setTimeout(onPause, BURST_MS);
+  });
+  editor.prompt();
+  const reply = await promise;
+  clearTimeout(pause);
+  editor.close();
+  if (reply === null) stderr.print('');
+  return reply;
 }
