@@ -26,6 +26,9 @@ export interface ReviewControl {
   undo: () => void;
 }
 
+/** As a glob, a bare name would match in every folder, and `*` in a name would match other files. */
+const exactGlob = (path: string): string => `/${path.replace(/[\\*?[ ]/g, String.raw`\$&`)}`;
+
 /** While not `isWanted` it is left stale, since a busy run changes files with every step. */
 export function useReview(id: string, view: SessionView, isWanted: boolean, action: Action): ReviewControl {
   const load = useCallback(() => api.review.get({ id }), [id]);
@@ -60,7 +63,7 @@ export function useReview(id: string, view: SessionView, isWanted: boolean, acti
     toggleSaved: (path) =>
       setSaved(saved.includes(path) ? saved.filter((other) => other !== path) : [...saved, path]),
     apply(options) {
-      const save = chosen.filter(({ ignored }) => ignored).map(({ path }) => path);
+      const save = chosen.filter(({ ignored }) => ignored).map(({ path }) => exactGlob(path));
       write({ type: 'apply', reviewed: data?.filesSeq, save, ...options });
     },
     undo: () => write({ type: 'undo' }),

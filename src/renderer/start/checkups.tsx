@@ -55,7 +55,7 @@ function NoModel(props: { advice: string; onPick: (model: string) => void; onCha
 
 function NoImage({ onChange }: { onChange: () => void }) {
   const { run, busy, error } = useAction();
-  const [progress, setProgress] = useState('');
+  const [progress, setProgress] = useState('Waiting for the build…');
   const build = () =>
     run(async () => {
       for await (const line of await api.system.prepare()) setProgress(plainText(line));
