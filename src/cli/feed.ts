@@ -62,10 +62,10 @@ export class Feed {
   }
 
   /** Waits for the run to end, or to need a person. */
-  async settled(): Promise<SessionState> {
-    await this.#until(() => this.#heard === this.view.seq && this.state !== 'running');
+  async settled(isBusy = () => this.state === 'running'): Promise<SessionState> {
+    await this.#until(() => this.#heard === this.view.seq && !isBusy());
     await this.catchUp();
-    return this.state === 'running' ? this.settled() : this.state;
+    return isBusy() ? this.settled(isBusy) : this.state;
   }
 
   async close(): Promise<void> {

@@ -11,6 +11,7 @@ import {
   withAgentChoice,
 } from './arguments.ts';
 import { EXIT, type ExitCode } from './exit.ts';
+import { withNetwork } from './network-options.ts';
 import { stderr, stdout } from './output.ts';
 
 const EPILOGUE = `
@@ -53,7 +54,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
 }
 
 function addRunning(program: Command, lazy: Lazy): void {
-  withAgentChoice(program.command('agent'))
+  withNetwork(withAgentChoice(program.command('agent')))
     .description('talk to an agent, or give it one task with -p')
     .argument('[prompt]', 'the same as --prompt')
     .option('-p, --print [task]', 'run one task and print the answer; piped input is added to it')

@@ -1,3 +1,4 @@
+import { describeRule, planGrant } from '../../shared/network-text.ts';
 import type { PlanState, TaskStatus } from '../../shared/plan.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import type { Paint } from '../output.ts';
@@ -21,7 +22,8 @@ export function planLines(plan: PlanState, { paint, columns }: Page): string[] {
       ...indented(checkLines(check), '     '),
     ]),
     ...needs('Files', files),
-    ...needs('Hosts', hosts),
+    ...needs('Hosts', hosts.map(describeRule)),
+    ...(hosts.length > 0 ? hanging('  ', planGrant('--yes'), columns) : []),
   ];
 }
 

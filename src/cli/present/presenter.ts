@@ -9,11 +9,13 @@ import type { Advice } from './advice.ts';
 import { turnChangesLines, verdictLines } from './ending.ts';
 import { eventLines } from './events.ts';
 import { diffLines, fileLine } from './files.ts';
+import { trafficLines } from './network.ts';
 import type { Page } from './page.ts';
 import { callLine, putBackLines, resultLines } from './steps.ts';
 import { atMost, indented } from './text.ts';
 
 const PREVIEW_FILES = 6;
+const PREVIEW_HOSTS = 6;
 const PREVIEW_LINES = 24;
 /** Room for a sub-agent's id before its lines. */
 const MARGIN_COLUMNS = 6;
@@ -80,7 +82,8 @@ export class Presenter {
       if (!step || isPlanShown(step)) return [];
       if (event.type === 'step.started')
         return [fit(callLine(step, paint), (page.columns ?? Infinity) - MARGIN_COLUMNS)];
-      return [...resultLines(step, paint), ...indented(await this.#changeLines(step))];
+      const traffic = trafficLines(step.outcome.network, paint, PREVIEW_HOSTS);
+      return [...resultLines(step, paint), ...indented([...traffic, ...(await this.#changeLines(step))])];
     }
     if (event.type !== 'turn.finished') return eventLines(event, view, paint);
     const isApplied = applies && event.data.status === 'done';

@@ -14,6 +14,7 @@ import type { Step } from '../../shared/session-view.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import type { Paint } from '../output.ts';
 import { diffLines } from './files.ts';
+import { trafficLines } from './network.ts';
 import { dotted, glimpse, indented, linesOf } from './text.ts';
 
 /** The end of a failure's output usually says why. */
@@ -99,7 +100,12 @@ export async function auditLines(api: Api, step: Step, paint: Paint): Promise<st
     ...section('Action', [inertLine(step.action)]),
     ...section('Payload', payloadLines(step.payload)),
     ...section('Response', linesOf(step.response)),
-    ...section('Outcome', [verdict, ...putBackLines(step), ...diffs.flat()]),
+    ...section('Outcome', [
+      verdict,
+      ...trafficLines(outcome.network, paint),
+      ...putBackLines(step),
+      ...diffs.flat(),
+    ]),
   ];
 }
 

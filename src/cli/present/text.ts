@@ -21,4 +21,4 @@ export const atMost = (most: number, lines: string[], paint: Paint, noun = 'line
 
 /** A word that can be pasted into a shell. */
 export const shellWord = (word: string): string =>
-  inertLine(/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`);
+  inertLine(/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`);

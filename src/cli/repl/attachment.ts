@@ -7,6 +7,7 @@ import { toApply } from '../present/review.ts';
 import { questionLines, runningStep } from '../present/session.ts';
 import { StreamingVoice } from '../present/streaming-voice.ts';
 import type { Console } from './console.ts';
+import { HostPrompt } from './host-prompt.ts';
 import { LiveOutput } from './live-output.ts';
 import { Questionnaire } from './questionnaire.ts';
 
@@ -14,6 +15,7 @@ import { Questionnaire } from './questionnaire.ts';
 export class Attachment {
   readonly feed: Feed;
   readonly voice: StreamingVoice;
+  readonly hostPrompt: HostPrompt;
   questionnaire: Questionnaire | null = null;
   live: LiveOutput | null = null;
   /** How the sandbox is being readied. */
@@ -28,6 +30,7 @@ export class Attachment {
   constructor(feed: Feed, console: Console) {
     this.feed = feed;
     this.voice = new StreamingVoice(console);
+    this.hostPrompt = new HostPrompt(console);
     this.#console = console;
     this.#presenter = new Presenter(feed, {
       page: console,
@@ -48,6 +51,7 @@ export class Attachment {
     this.planShownAt = performance.now();
     if (turn) await this.#countUnapplied();
     this.#openQuestions();
+    this.hostPrompt.update(this.feed.view.network);
     this.#followRunningStep();
     this.feed.follow((news) => this.#hear(news), onFailure);
     await this.feed.catchUp();
@@ -79,6 +83,7 @@ export class Attachment {
 
   async #track({ type, agent }: TraceEvent): Promise<void> {
     if (type === 'question.asked' || !this.feed.view.question) this.#openQuestions();
+    this.hostPrompt.update(this.feed.view.network);
     if (type === 'plan.proposed') this.planShownAt = performance.now();
     if (type === 'turn.finished' || type === 'apply.finished') await this.#countUnapplied();
     if (agent !== MAIN_AGENT) return;

@@ -1,6 +1,7 @@
 import { textOf } from '../../shared/conversation.ts';
 import { MAIN_AGENT } from '../../shared/events.ts';
 import { count } from '../../shared/format.ts';
+import { describeRules, MODE_MEANINGS } from '../../shared/network-text.ts';
 import { agentOf, type SessionView } from '../../shared/session-view.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import type { Feed } from '../feed.ts';
@@ -29,7 +30,8 @@ export function bootLines(version: string, view: SessionView, page: Page): strin
     Model: config?.model ?? 'none yet',
     Agent: config && dotted([config.definition.name, config.prime && 'prime: Python is its only tool']),
     Folder: view.project,
-    Sandbox: 'Docker, no network, on a copy of the folder',
+    Sandbox: 'Docker, on a copy of the folder',
+    Network: dotted([MODE_MEANINGS[view.network.mode], describeRules(view.network.hosts)]),
     Limits: `${describeLimits(view.limits)} a turn`,
   };
   return [

@@ -3,7 +3,7 @@ import type { Api } from '../../shared/contract.ts';
 import { messageOf, Problem } from '../../shared/errors.ts';
 import type { Mode } from '../../shared/events.ts';
 import { count } from '../../shared/format.ts';
-import { agentOf } from '../../shared/session-view.ts';
+import { agentOf, isWorking } from '../../shared/session-view.ts';
 import { EXIT, type ExitCode, exitCodeOf } from '../exit.ts';
 import type { Feed } from '../feed.ts';
 import { decisionOn } from '../run/decision.ts';
@@ -103,7 +103,9 @@ export class Chat {
   async say(text: string): Promise<void> {
     const feed = await this.feed();
     const { attachment, mode, autoApprove } = this;
-    if (attachment?.questionnaire) {
+    const hostAnswer = attachment?.hostPrompt.take(text);
+    if (hostAnswer) await feed.command(hostAnswer);
+    else if (attachment?.questionnaire) {
       const answers = attachment.questionnaire.take(text);
       if (answers) await feed.command(answers);
       else attachment.showQuestion();
@@ -113,7 +115,7 @@ export class Chat {
         throw new Problem('waiting', 'That was typed before this plan was shown. Answer again.');
       await feed.command(decision);
     } else {
-      const isSteering = feed.state === 'running';
+      const isSteering = isWorking(feed.view);
       await feed.command({ type: 'send', text, mode, autoApprove });
       if (isSteering && agentOf(feed.view).unread > 0)
         this.note('The agent reads this before its next request.');
@@ -122,14 +124,14 @@ export class Chat {
 
   /** False when nothing runs. */
   stopRun(): boolean {
-    const { feed, questionnaire } = this.attachment ?? {};
-    if (!feed || (feed.state !== 'running' && !questionnaire)) return false;
+    const feed = this.attachment?.feed;
+    if (!feed || !isWorking(feed.view)) return false;
     feed.command({ type: 'stop' }).catch((error: unknown) => this.report(error));
     return true;
   }
 
   #requireRest(): void {
-    if (this.attachment?.feed.state === 'running')
+    if (this.attachment && isWorking(this.attachment.feed.view))
       throw new Problem('usage', 'A turn is running. Let it finish, or stop it with Ctrl+C.');
   }
 }

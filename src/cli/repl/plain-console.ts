@@ -8,6 +8,9 @@ import type { Console, Surround } from './console.ts';
 /** Lines in and lines out, for pipes and for terminals that cannot be drawn on. */
 export class PlainConsole implements Console {
   readonly paint = stdout.paint;
+  lineBeganAt: number | undefined;
+  /** When each unread line came from a terminal, which hands over only whole ones. */
+  readonly #arrivals: number[] = [];
   readonly #surround: Surround;
   readonly #input = createInterface({ input: process.stdin, terminal: false, crlfDelay: Infinity });
   readonly #lines = this.#input[Symbol.asyncIterator]();
@@ -15,6 +18,7 @@ export class PlainConsole implements Console {
 
   constructor(surround: Surround) {
     this.#surround = surround;
+    if (isatty(0)) this.#input.on('line', () => this.#arrivals.push(performance.now()));
   }
 
   print(...lines: string[]): void {
@@ -49,6 +53,7 @@ export class PlainConsole implements Console {
   async #next(prompt: string): Promise<string | null> {
     if (isatty(0)) stderr.write(prompt);
     const line = await this.#lines.next();
+    this.lineBeganAt = this.#arrivals.shift();
     return line.done || this.#hasEnded ? null : line.value;
   }
 }

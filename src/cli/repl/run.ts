@@ -3,7 +3,7 @@ import { isatty } from 'node:tty';
 import { unlessAborted } from '../../shared/abort.ts';
 import type { Api } from '../../shared/contract.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { emptyView } from '../../shared/session-view.ts';
+import { emptyView, isWorking } from '../../shared/session-view.ts';
 import { inert } from '../../shared/terminal-text.ts';
 import { withCaisson } from '../engine.ts';
 import { EXIT, EXIT_AFTER, type ExitCode } from '../exit.ts';
@@ -36,6 +36,7 @@ async function openFirst(api: Api, { project, settings, resume }: ReplOptions): 
 }
 
 function promptOf({ mode, attachment, console: { paint } }: Chat): string {
+  if (attachment?.hostPrompt.isOpen) return paint(['yellow', 'bold'], 'connect? › ');
   if (attachment?.questionnaire) return paint(['yellow', 'bold'], 'answer › ');
   if (attachment?.awaitsDecision) return paint(['yellow', 'bold'], 'approve? › ');
   return mode === 'plan' ? paint(['magenta', 'bold'], 'agent mode › ') : paint(['cyan', 'bold'], '› ');
@@ -82,8 +83,9 @@ export function runRepl(options: ReplOptions): Promise<ExitCode> {
         if (!interrupted.aborted) throw error;
       });
       const state = chat.attachment?.feed.state ?? 'new';
+      const wasWorking = chat.attachment && isWorking(chat.attachment.feed.view);
       await chat.leave();
-      if (interrupted.aborted && state === 'running') return EXIT.interrupted;
+      if (interrupted.aborted && wasWorking) return EXIT.interrupted;
       interrupted.throwIfAborted();
       return isatty(0) ? EXIT.done : chat.failure || EXIT_AFTER[state];
     } finally {

@@ -4,6 +4,7 @@ import { currentTask } from '../../shared/plan.ts';
 import { agentOf, runningChildren, type SessionView, type Turn, usedBy } from '../../shared/session-view.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import type { Paint } from '../output.ts';
+import { HOST_CHOICES } from '../present/network.ts';
 import {
   describeContext,
   describeGoal,
@@ -86,6 +87,8 @@ function stateRows(attachment: Attachment, columns: number, paint: Paint): strin
       paint('dim', `  ${usageOf(view.turn)}`),
     ];
   }
+  if (attachment.hostPrompt.isOpen)
+    return wrapWords(paint('yellow', `The connection is held. ${HOST_CHOICES}`), columns);
   const hint = questionnaire?.hint ?? (attachment.awaitsDecision ? DECISION_HINT : null);
   if (hint) return wrapWords(paint('yellow', hint), columns);
   const offer = unappliedFiles > 0 && paint('yellow', `Ctrl+S applies ${count(unappliedFiles, 'file')}`);

@@ -1,6 +1,7 @@
 import { isatty } from 'node:tty';
 import type { Command } from '../../shared/commands.ts';
-import { agentOf, awaitsApproval } from '../../shared/session-view.ts';
+import { trafficOf } from '../../shared/network-text.ts';
+import { agentOf, awaitsApproval, isWorking } from '../../shared/session-view.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import { EXIT, EXIT_AFTER, type ExitCode } from '../exit.ts';
 import type { Feed } from '../feed.ts';
@@ -8,6 +9,7 @@ import { interrupted, onInterruption } from '../interruption.ts';
 import { stderr, stdout } from '../output.ts';
 import { shellAdvice } from '../present/advice.ts';
 import { turnChangesLines } from '../present/ending.ts';
+import { refusalLines } from '../present/network.ts';
 import { Presenter } from '../present/presenter.ts';
 import { describeLimits, questionLines } from '../present/session.ts';
 import { dotted } from '../present/text.ts';
@@ -36,6 +38,7 @@ export async function runTask(
     showsDiffs: stderr.isTerminal,
     applies: apply,
   });
+  const earlierSteps = feed.view.steps.length;
   let isIntroduced = false;
   feed.follow(async (news) => {
     if (news.type === 'event' && feed.state === 'running' && !isIntroduced) {
@@ -62,6 +65,7 @@ export async function runTask(
     await feed.catchUp();
     return exitCode;
   } finally {
+    stderr.print(...refusalLines(trafficOf(feed.view.steps.slice(earlierSteps)), stderr.paint));
     await feed.close();
   }
 }
@@ -73,7 +77,9 @@ async function runUntilSettled(feed: Feed, first: Command, voice: AnswerVoice): 
     await feed.command(command);
     const stopFailed = Promise.withResolvers<never>();
     const forget = onInterruption(() => void feed.command({ type: 'stop' }).catch(stopFailed.reject));
-    await Promise.race([feed.settled(), stopFailed.promise]).finally(forget);
+    // A held connection is for whoever started the turn elsewhere to answer.
+    const isBusy = () => isWorking(feed.view) && !feed.view.question;
+    await Promise.race([feed.settled(isBusy), stopFailed.promise]).finally(forget);
 
     const { plan } = feed.view;
     if (feed.state !== 'waiting' || !plan || !awaitsApproval(feed.view)) return;

@@ -3,6 +3,7 @@ import type { Step } from '../../shared/session-view.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import { BlobImage } from '../files/blob-image.tsx';
 import { FileChanges } from '../files/file-changes.tsx';
+import { TrafficList } from '../network/traffic-list.tsx';
 import { useSession } from '../session/context.ts';
 import { LiveTerminal } from '../terminal/live-terminal.tsx';
 import { RecordedTerminal } from '../terminal/recorded-terminal.tsx';
@@ -72,6 +73,7 @@ function Outcome({ outcome }: { outcome: Step['outcome'] }) {
         {facts.filter(Boolean).join(' · ')}
         {shared && <Tag className="text-warn">shared: another step ran meanwhile</Tag>}
       </p>
+      <TrafficList traffic={outcome.network} />
       <FileChanges changes={files} open={OPEN_DIFFS} />
       {putBack.length > 0 && (
         <>

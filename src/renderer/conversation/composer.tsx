@@ -2,7 +2,7 @@ import { Bot, Cpu } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import type { Command } from '../../shared/commands.ts';
 import type { Mode } from '../../shared/events.ts';
-import { agentOf } from '../../shared/session-view.ts';
+import { agentOf, awaitsApproval } from '../../shared/session-view.ts';
 import { useAction } from '../api/use-action.ts';
 import { AgentDialog, agentLabel } from '../pickers/agent-dialog.tsx';
 import { ModeSwitch } from '../pickers/mode-switch.tsx';
@@ -26,7 +26,7 @@ export function Composer() {
   const mode = config.prime ? 'direct' : isOpen ? lastMode : (nextMode ?? lastMode);
   const agent = { name: config.definition.name, prime: config.prime };
   const whileWaiting = view.question ? 'Or answer in one message…' : 'Say what to change in the plan…';
-  const whileOpen = state === 'waiting' ? whileWaiting : 'Steer the run…';
+  const whileOpen = view.question || awaitsApproval(view) ? whileWaiting : 'Steer the run…';
   return (
     <SendBox
       draftKey={`message ${id}`}

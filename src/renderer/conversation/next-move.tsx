@@ -1,5 +1,6 @@
 import { count } from '../../shared/format.ts';
 import { awaitsApproval } from '../../shared/session-view.ts';
+import { HostQuestion } from '../network/host-question.tsx';
 import { go, hrefOf } from '../routes.ts';
 import { isTurnOpen, useSession } from '../session/context.ts';
 import { Button } from '../ui/button.tsx';
@@ -13,6 +14,8 @@ import { Questions } from './questions.tsx';
 export function NextMove() {
   const { view, state, review, give } = useSession();
   const { question, plan, turn } = view;
+  const [request] = view.network.requests;
+  if (request) return <HostQuestion key={request.id} request={request} />;
   if (question) return <Questions key={question.step} {...question} />;
   if (state === 'waiting' && plan && awaitsApproval(view)) {
     const approve = () => give({ type: 'approve', revision: plan.revision });

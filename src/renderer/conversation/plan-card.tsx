@@ -1,5 +1,7 @@
 import { count } from '../../shared/format.ts';
+import { describeRule, planGrant } from '../../shared/network-text.ts';
 import { currentTask, MAX_REPAIRS, type PlanState, type TaskProgress } from '../../shared/plan.ts';
+import { isWorking } from '../../shared/session-view.ts';
 import { inert, inertLine } from '../../shared/terminal-text.ts';
 import { hrefOf } from '../routes.ts';
 import { useSession } from '../session/context.ts';
@@ -10,7 +12,7 @@ import { StatusIcon } from '../ui/status.tsx';
 
 export function PlanCard({ plan }: { plan: PlanState }) {
   const title = plan.revision > 1 ? `Plan, revision ${plan.revision}` : 'Plan';
-  const lists = Object.entries({ Files: plan.files, Hosts: plan.hosts });
+  const lists = Object.entries({ Files: plan.files, Hosts: plan.hosts?.map(describeRule) });
   const card = (
     <section aria-label={title} className="space-y-2.5 rounded-xl border bg-panel px-4 py-3">
       <header className="flex items-center justify-between">
@@ -29,6 +31,9 @@ export function PlanCard({ plan }: { plan: PlanState }) {
             />
           ),
       )}
+      {plan.status === 'proposed' && Boolean(plan.hosts?.length) && (
+        <p className="text-xs text-warn">{planGrant('“Approve plans without asking”')}</p>
+      )}
     </section>
   );
   if (plan.status === 'corrected') return <Disclosure summary={`${title}, replaced`}>{card}</Disclosure>;
@@ -43,8 +48,8 @@ function verdictOf({ status, failures }: TaskProgress): string {
 }
 
 export function Tasks({ plan, showsChecks = false }: { plan: PlanState; showsChecks?: boolean }) {
-  const { id, state } = useSession();
-  const active = plan.status === 'approved' && state === 'running' ? currentTask(plan) : -1;
+  const { id, view } = useSession();
+  const active = plan.status === 'approved' && isWorking(view) ? currentTask(plan) : -1;
   return (
     <ol className={showsChecks ? 'space-y-2' : 'space-y-1'}>
       {plan.tasks.map((task, index) => (

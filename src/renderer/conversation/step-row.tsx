@@ -3,6 +3,7 @@ import type { Step } from '../../shared/session-view.ts';
 import { inert, inertLine } from '../../shared/terminal-text.ts';
 import { StepLine } from '../audit/step-line.tsx';
 import { BlobImage, imageOf } from '../files/blob-image.tsx';
+import { TrafficList } from '../network/traffic-list.tsx';
 import { hrefOf } from '../routes.ts';
 import { useSession } from '../session/context.ts';
 import { Reasoning } from './messages.tsx';
@@ -34,6 +35,9 @@ export function StepRow({ step }: { step: Step }) {
           {inert(step.response.slice(-FAILURE_CHARS).split('\n').slice(-FAILURE_LINES).join('\n'))}
         </p>
       )}
+      <div className="space-y-0.5 pb-1 pl-5.5 empty:hidden">
+        <TrafficList traffic={step.outcome.network} first={4} />
+      </div>
       {image && (
         <div className="py-1 pl-5.5">
           <BlobImage key={image.hash} {...image} alt={inertLine(picture.path)} className="h-64" />

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState } from 'react';
-import { agentOf, type SessionView, type Step } from '../../shared/session-view.ts';
+import { agentOf, isWorking, type SessionView, type Step } from '../../shared/session-view.ts';
 import { StepLine } from '../audit/step-line.tsx';
 import { useSession } from '../session/context.ts';
 import { LiveTerminal } from '../terminal/live-terminal.tsx';
@@ -20,9 +20,9 @@ const lastCommand = ({ steps, turn }: SessionView, agent: string): Step | undefi
     );
 
 export function TerminalDock({ agent }: { agent: string }) {
-  const { id, view, state } = useSession();
+  const { id, view } = useSession();
   const [isOpen, setOpen] = useState(true);
-  const step = state === 'running' && !agentOf(view, agent).ending && lastCommand(view, agent);
+  const step = isWorking(view) && !view.question && !agentOf(view, agent).ending && lastCommand(view, agent);
   if (!step) return null;
   const isRunning = step.outcome.status === 'running';
   return (

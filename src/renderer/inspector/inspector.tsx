@@ -2,6 +2,7 @@ import { CircleStop } from 'lucide-react';
 import { clip } from '../../shared/format.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import { Tasks } from '../conversation/plan-card.tsx';
+import { NetworkSection } from '../network/network-section.tsx';
 import { hrefOf } from '../routes.ts';
 import { useSession } from '../session/context.ts';
 import { Few } from '../ui/bounded.tsx';
@@ -29,6 +30,7 @@ export function Inspector({ agent }: { agent: string }) {
       <Fleet current={agent} />
       <Monitors />
       <GoalSection />
+      <NetworkSection />
       <SetupSection agent={agent} />
     </aside>
   );

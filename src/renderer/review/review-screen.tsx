@@ -2,6 +2,7 @@ import { TriangleAlert, Undo2 } from 'lucide-react';
 import { useMemo } from 'react';
 import { count } from '../../shared/format.ts';
 import type { ReviewFile } from '../../shared/review.ts';
+import { isWorking } from '../../shared/session-view.ts';
 import { inert, inertLine } from '../../shared/terminal-text.ts';
 import { FileContent } from '../files/file-content.tsx';
 import { FileLabel, FileTags } from '../files/file-label.tsx';
@@ -22,7 +23,7 @@ function rowsOf(files: ReviewFile[]): ReviewFile[] {
 }
 
 export function ReviewScreen({ path }: { path: string | null }) {
-  const { id, view, state, review } = useSession();
+  const { id, view, review } = useSession();
   const rows = useMemo(() => rowsOf(review.files), [review.files]);
   const index = Math.max(
     0,
@@ -39,7 +40,7 @@ export function ReviewScreen({ path }: { path: string | null }) {
           {count(review.chosen.length, 'file')} to apply to{' '}
           <span className="text-ink">{folderName(view.project)}</span>
           {flagged > 0 && <span className="text-warn">, {flagged} flagged</span>}
-          {(state === 'running' || view.question) && ', once the run has ended'}
+          {isWorking(view) && ', once the run has ended'}
         </p>
         <Button icon={Undo2} disabled={!review.canUndo} onClick={review.undo}>
           Undo last apply

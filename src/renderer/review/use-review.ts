@@ -1,7 +1,7 @@
 import { useCallback, useState } from 'react';
 import type { CommandOf } from '../../shared/commands.ts';
 import type { ApplyResult, ReviewFile } from '../../shared/review.ts';
-import { type SessionView, stateOf } from '../../shared/session-view.ts';
+import { isWorking, type SessionView } from '../../shared/session-view.ts';
 import { api } from '../api/connection.ts';
 import type { Action } from '../api/use-action.ts';
 import { useQuery } from '../api/use-query.ts';
@@ -39,7 +39,7 @@ export function useReview(id: string, view: SessionView, isWanted: boolean, acti
   const files = data?.files ?? [];
   const chosen = files.filter(({ path, ignored }) => !ignored || saved.includes(path));
   const isCurrent = data?.filesSeq === view.filesSeq;
-  const canWrite = isCurrent && !action.busy && stateOf(view) !== 'running' && !view.question;
+  const canWrite = isCurrent && !action.busy && !isWorking(view);
 
   const write = (command: CommandOf<'apply' | 'undo'>) =>
     action.run(async () => {

@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { Command } from '../../shared/commands.ts';
 import { MAIN_AGENT } from '../../shared/events.ts';
-import { stateOf } from '../../shared/session-view.ts';
+import { isWorking, stateOf } from '../../shared/session-view.ts';
 import { api } from '../api/connection.ts';
 import { useAction } from '../api/use-action.ts';
 import { AuditScreen } from '../audit/audit-screen.tsx';
@@ -37,7 +37,7 @@ function LoadedSession({ route: { id, tab, item }, feed }: { route: SessionRoute
   const [isJustOpened, setJustOpened] = useState(true);
   if (isJustOpened && tab !== 'session') setJustOpened(false);
   const action = useAction();
-  const review = useReview(id, feed.view, tab === 'review' || state !== 'running', action);
+  const review = useReview(id, feed.view, tab === 'review' || !isWorking(feed.view), action);
   const command = (given: Command) => api.sessions.command({ id, command: given });
   const give = (given: Command) => action.run(() => command(given));
   useEffect(() => {

@@ -3,6 +3,7 @@ import type { AgentChoice } from '../../shared/definitions.ts';
 import { DEFAULT_LIMITS } from '../../shared/limits.ts';
 import { api } from '../api/connection.ts';
 import { useAction } from '../api/use-action.ts';
+import { CLOSED_NETWORK, isChanged, NetworkFields, networkOf } from '../network/network-fields.tsx';
 import { AgentDialog, agentLabel } from '../pickers/agent-dialog.tsx';
 import { LimitFields, settingsOf } from '../pickers/limit-fields.tsx';
 import { ModeSwitch } from '../pickers/mode-switch.tsx';
@@ -43,10 +44,22 @@ export function ObjectiveForm(props: ObjectiveFormProps) {
   async function start(): Promise<void> {
     if (!project.trim()) throw new Error('Choose a folder first.');
     const { path } = await api.folders.list({ path: project.trim() });
-    const id = await api.sessions.create({ project: path, model, agent, prime, ...settingsOf(draft.limits) });
+    const id = await api.sessions.create({
+      project: path,
+      model,
+      agent,
+      prime,
+      network: networkOf(draft.network),
+      ...settingsOf(draft.limits),
+    });
     await api.sessions.command({ id, command: { type: 'send', text: objective, mode, autoApprove } });
     // What widens a run's rights is asked for each time.
-    update({ objective: '', autoApprove: false, limits: { ...draft.limits, include: '' } });
+    update({
+      objective: '',
+      autoApprove: false,
+      network: CLOSED_NETWORK,
+      limits: { ...draft.limits, include: '' },
+    });
     go(hrefOf(id));
   }
   const submit = () => {
@@ -102,6 +115,9 @@ export function ObjectiveForm(props: ObjectiveFormProps) {
           checked={autoApprove}
           onChange={(checked) => update({ autoApprove: checked })}
         />
+      </Disclosure>
+      <Disclosure summary="Network" startsOpen={isChanged(draft.network)}>
+        <NetworkFields draft={draft.network} onChange={(network) => update({ network })} />
       </Disclosure>
     </div>
   );

@@ -1,5 +1,6 @@
 import type { AgentChoice } from '../../shared/definitions.ts';
 import type { Mode } from '../../shared/events.ts';
+import { CLOSED_NETWORK, type NetworkDraft } from '../network/network-fields.tsx';
 import type { LimitsDraft } from '../pickers/limit-fields.tsx';
 import { useDraft } from '../ui/use-draft.ts';
 
@@ -12,9 +13,17 @@ export interface StartDraft {
   mode: Mode;
   autoApprove: boolean;
   limits: LimitsDraft;
+  network: NetworkDraft;
 }
 
-const BLANK: StartDraft = { objective: '', prime: false, mode: 'plan', autoApprove: false, limits: {} };
+const BLANK: StartDraft = {
+  objective: '',
+  prime: false,
+  mode: 'plan',
+  autoApprove: false,
+  limits: {},
+  network: CLOSED_NETWORK,
+};
 
 export function useStartDraft(): [StartDraft, (change: Partial<StartDraft>) => void] {
   const [draft, setDraft] = useDraft('start', BLANK);

@@ -3,6 +3,7 @@ import { table } from '../../terminal/cells.ts';
 import type { Chat } from '../chat.ts';
 import { firstWord, type ReplCommand } from './command.ts';
 import { MODEL_COMMANDS } from './models.ts';
+import { NETWORK_COMMANDS } from './network.ts';
 import { REVIEW_COMMANDS } from './review.ts';
 import { SESSION_COMMANDS } from './session.ts';
 import { WORK_COMMANDS } from './work.ts';
@@ -26,6 +27,7 @@ function help({ console }: Chat): void {
 const COMMANDS: ReplCommand[] = [
   ...WORK_COMMANDS,
   ...REVIEW_COMMANDS,
+  ...NETWORK_COMMANDS,
   ...SESSION_COMMANDS,
   ...MODEL_COMMANDS,
   { name: '/help', does: 'show this list', run: help },
