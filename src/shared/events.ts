@@ -113,6 +113,7 @@ export interface EventData {
   'workspace.changed': { steps: number[]; changes: Change[] };
   /** Changes that a read-only step made. They are put back and never join the checkpoint. */
   'workspace.reverted': { steps: number[]; changes: Change[] };
+  'workspace.syncing': Record<string, never>;
   'workspace.synced': {
     changes: Change[];
     base: Change[];

@@ -78,11 +78,11 @@ export function syncNote({ changes, conflicts }: EventData['workspace.synced']):
   const merged = visibleChanges(changes).filter(({ path }) => !inConflict.has(path));
   return [
     merged.length > 0 &&
-      `The user changed these since your last turn, and the workspace now has their edits: ${paths(merged)}`,
+      `The user changed or included these since your last turn, and the workspace now has their edits: ${paths(merged)}`,
     conflicts.length > 0 &&
       `The user's edits to these conflict with yours: ${paths(conflicts)}\nWhere a file now has conflict markers, keep what both sides mean and remove the markers. The others still have your version alone.`,
     changes.some(({ path }) => isGitInternal(path)) &&
-      "Git's HEAD and index are now the user's again. Your work is still in the files; commits of yours on this branch are on a before-sync branch.",
+      "Git's HEAD and index are now the user's again. Your work is still in the files. Your own branches, before-sync ones too, lack the user's latest commits: do not check them out.",
   ]
     .filter(Boolean)
     .join('\n');

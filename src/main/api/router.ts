@@ -67,6 +67,12 @@ export function createRouter(services: Services) {
     new Definitions({ project: existingProject(project), home, resources });
   const session = (id: string) => services.sessions.get(id);
 
+  const review = async (id: string) => {
+    const hosted = await session(id);
+    await hosted.owned?.runner.noticeLateWrites();
+    return reviewOf(hosted.trace);
+  };
+
   return api.router({
     system: {
       info: api.system.info.handler(() => ({
@@ -125,9 +131,9 @@ export function createRouter(services: Services) {
       ),
     },
     review: {
-      get: api.review.get.handler(async ({ input }) => reviewOf((await session(input.id)).trace)),
+      get: api.review.get.handler(({ input }) => review(input.id)),
       patch: api.review.patch.handler(async ({ input }) => {
-        const { files } = reviewOf((await session(input.id)).trace);
+        const { files } = await review(input.id);
         return explained(
           Iterator.from(patchOf(services.store.blobs, files)).map((patch) => patch.toString('base64')),
         );

@@ -5,6 +5,7 @@ const OVERFLOW = [
   /exceed(s|ed)?( the| model| available| max| maximum)* context[ _](window|length|limit|size)/i, // OpenAI, llama.cpp
   /context[ _](window|length|size)[ _](has been )?exceeded/i, // OpenAI, LM Studio
   /input token count.*exceeds the maximum/i, // Google
+  /request payload size exceeds the limit/i, // Google, for the size in bytes
   /maximum (context|prompt|model) length/i, // OpenRouter, vLLM, Mistral, xAI
   /(greater|longer) than the (model's )?context length|context overflows/i, // LM Studio, Together
   /reduce the length of the messages/i, // Groq

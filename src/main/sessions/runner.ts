@@ -183,6 +183,11 @@ export class Runner {
     tell(this.main, folderPicture(listing, toolchain));
   }
 
+  /** A sandbox that has gone meanwhile is measured when it next starts. */
+  async noticeLateWrites(): Promise<void> {
+    if (!this.#running) await this.#workspace.noticeLateWrites().catch(() => {});
+  }
+
   async cancel(id: string): Promise<boolean> {
     return (await this.#monitors.cancel(id)) || this.#subagents.cancel(id);
   }
@@ -199,6 +204,7 @@ export class Runner {
     const { view } = this.#trace;
     if (stateOf(view) === 'waiting' && !view.question) await this.idle();
     await this.stop();
+    await this.noticeLateWrites();
     await this.#workspace.close();
   }
 }

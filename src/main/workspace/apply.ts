@@ -58,10 +58,16 @@ export function apply(trace: Trace, options: Omit<CommandOf<'apply'>, 'type'>): 
 
 /** Takes the last apply back. Its changes return to the review. */
 export function undo(trace: Trace): Promise<ApplyResult> {
-  return withProject(trace, async () => {
+  return withProject(trace, async (branch) => {
     const checkpoint = checkpointOf(trace);
     const last = checkpoint.applied.at(-1);
     if (!last) throw new Problem('usage', 'This session has no apply to undo.');
+    if (branch !== last.branch) {
+      throw new Problem(
+        'waiting',
+        `That apply was made on ${last.branch ?? 'no branch'}. Switch back to undo it.`,
+      );
+    }
     const reversed = last.writes.map(invert);
     const { writes, conflicts } = await planWrites(
       trace.view.project,
@@ -75,7 +81,15 @@ export function undo(trace: Trace): Promise<ApplyResult> {
     if (conflicts.length > 0) return { status: 'conflict', conflicts };
     // A path that the apply did not have to write is still in the project, so its base stands.
     const written = new Set(reversed.map(({ path }) => path));
-    const base = last.base.filter(({ path }) => written.has(path)).map(invert);
+    const base: Change[] = [];
+    for (const { path, before, after } of last.base.filter((change) => written.has(change.path))) {
+      // A sync may have moved the base since. Only the agent's part is taken out of it.
+      const now = checkpoint.base.get(path) ?? null;
+      const merged = mergeEntries(trace.store.blobs, after, now, before);
+      if ('conflict' in merged) conflicts.push({ path, reason: 'you changed it after the apply' });
+      else base.push({ path, before: now, after: merged.entry });
+    }
+    if (conflicts.length > 0) return { status: 'conflict', conflicts };
     await commit(trace, {
       undo: true,
       writes,

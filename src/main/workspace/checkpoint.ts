@@ -49,6 +49,8 @@ export class Checkpoint {
   /** An apply or undo that has begun to write. */
   unfinished: Journal | null = null;
 
+  /** For each path, the versions that the user has moved on from during the session. */
+  readonly #superseded = new Map<string, Set<string | undefined>>();
   readonly #blobs: Blobs;
 
   constructor(blobs: Blobs) {
@@ -71,6 +73,9 @@ export class Checkpoint {
       case 'workspace.synced':
         applyChanges(this.files, data.changes);
         applyChanges(this.base, data.base);
+        for (const { path, before } of data.base) {
+          this.#superseded.set(path, (this.#superseded.get(path) ?? new Set()).add(before?.hash));
+        }
         [this.branch, this.historyBranch, this.head] = [data.branch, data.branch, data.head];
         break;
       case 'apply.started':
@@ -89,6 +94,11 @@ export class Checkpoint {
     }
   }
 
+  /** As when the agent checks out a branch of its own from before the user's commit. */
+  takesBackAnEdit({ path, before, after }: Change): boolean {
+    return before?.hash !== after?.hash && (this.#superseded.get(path)?.has(after?.hash) ?? false);
+  }
+
   /** The agent's work that the project does not have yet. */
   unapplied(): Change[] {
     return diffTrees(this.base, this.files)
@@ -98,7 +108,7 @@ export class Checkpoint {
 }
 
 /** Git and most editors write a file anew as 644 or 755. That says whether it may run, and nothing more. */
-function withUsersMode(change: Change): Change {
+export function withUsersMode(change: Change): Change {
   const { before, after } = change;
   if (before?.kind !== 'file' || after?.kind !== 'file' || (after.mode !== 0o644 && after.mode !== 0o755))
     return change;

@@ -56,8 +56,8 @@ export const splitOn = (separator: string, output: string): string[] =>
   output.split(separator).filter(Boolean);
 
 /** Null when detached, or not in a repository. */
-export const branchOf = (folder: string): Promise<string | null> =>
-  tryGit(folder, ['symbolic-ref', '--quiet', '--short', 'HEAD']);
+export const branchOf = async (folder: string): Promise<string | null> =>
+  (await tryGit(folder, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null;
 
 /** Null before the first commit, or outside a repository. */
 export const headOf = (folder: string): Promise<string | null> =>

@@ -1,32 +1,68 @@
 import { type Change, type Entry, sameEntry, type Tree } from '../../shared/files.ts';
 import type { Blobs } from '../trace/blobs.ts';
+import type { Checkpoint } from './checkpoint.ts';
 import { splitOn } from './git.ts';
 
+/** In a pack's index of version 2: a header, 256 running counts, and then the ids. */
+const INDEX_IDS_AT = 8 + 256 * 4;
+
+/** The objects that the workspace's packs hold, which need not be sent again. */
+export function packedObjects(blobs: Blobs, files: Tree, idChars: number): Set<string> {
+  const ids = new Set<string>();
+  for (const [path, { kind, hash, size }] of files) {
+    const isIndex = /^\.git\/objects\/pack\/.*\.idx$/.test(path) && kind === 'file' && size > INDEX_IDS_AT;
+    if (!isIndex || !files.has(path.replace(/idx$/, 'pack'))) continue;
+    const index = blobs.get(hash);
+    const hex = index.toString(
+      'hex',
+      INDEX_IDS_AT,
+      INDEX_IDS_AT + (index.readUInt32BE(INDEX_IDS_AT - 4) * idChars) / 2,
+    );
+    for (let at = 0; at < hex.length; at += idChars) ids.add(hex.slice(at, at + idChars));
+  }
+  return ids;
+}
+
 /**
- * Lays a fresh copy of the project's history over the workspace's, after the user has committed.
- * Nothing of the agent's is lost: its objects and branches stay, and its commits on this branch get a ref.
+ * Lays a fresh copy of the project's history over the workspace's, after the user has committed. Nothing of
+ * the agent's is lost: its objects and branches stay, and commits that would lose their ref get one.
  */
-export function overlayHistory(blobs: Blobs, files: Tree, fresh: Tree, branch: string | null): Change[] {
+export function overlayHistory(
+  blobs: Blobs,
+  { files, head }: Checkpoint,
+  fresh: Tree,
+  branch: string | null,
+): Change[] {
   const wanted = new Map<string, Entry | null>(fresh);
   const linesOf = (entry: Entry | undefined) =>
     entry?.kind === 'file' ? splitOn('\n', blobs.get(entry.hash).toString()) : [];
-  const join = (path: string, keyOf: (line: string) => string | undefined) => {
-    const lines = [...linesOf(files.get(path)), ...linesOf(fresh.get(path))].filter((line) =>
-      /^\w/.test(line),
-    );
-    const bytes = Buffer.from(
-      [...new Map(lines.map((line) => [keyOf(line), `${line}\n`])).values()].join(''),
-    );
+  const write = (path: string, lines: string[]) => {
+    const bytes = Buffer.from(lines.map((line) => `${line}\n`).join(''));
     if (bytes.length > 0)
       wanted.set(path, { kind: 'file', hash: blobs.put(bytes), size: bytes.length, mode: 0o644 });
   };
-  join('.git/packed-refs', (line) => line.split(' ')[1]);
-  join('.git/shallow', (line) => line);
+  const packedIn = (tree: Tree) =>
+    linesOf(tree.get('.git/packed-refs')).flatMap((line): [string, string][] => {
+      const [, id, name] = /^(\w+) (.+)$/.exec(line) ?? [];
+      return id && name ? [[name, id]] : [];
+    });
+  const packed = new Map(packedIn(files));
+  write(
+    '.git/packed-refs',
+    [...new Map([...packed, ...packedIn(fresh)])].map(([name, id]) => `${id} ${name}`),
+  );
+  write('.git/shallow', [...new Set([files, fresh].flatMap((tree) => linesOf(tree.get('.git/shallow'))))]);
 
-  const moved = `.git/refs/heads/${branch}`;
-  const agentsTip = branch === null ? undefined : files.get(moved);
-  if (agentsTip)
-    wanted.set(moved, null).set(`.git/refs/heads/before-sync-${agentsTip.hash.slice(0, 7)}`, agentsTip);
+  const ref = `refs/heads/${branch}`;
+  const tips = [
+    linesOf(files.get('.git/HEAD'))[0],
+    branch && (linesOf(files.get(`.git/${ref}`))[0] ?? packed.get(ref)),
+  ];
+  for (const tip of tips) {
+    if (tip && /^[0-9a-f]+$/.test(tip) && tip !== head)
+      write(`.git/refs/heads/before-sync-${tip.slice(0, 7)}`, [tip]);
+  }
+  if (branch) wanted.set(`.git/${ref}`, null);
 
   return [...wanted]
     .map(([path, after]) => ({ path, before: files.get(path) ?? null, after }))

@@ -37,6 +37,8 @@ export interface HistoryRequest extends HistorySecrets {
   project: string;
   branch: string | null;
   head: string | null;
+  /** The objects that the workspace has already. */
+  present: Set<string>;
   /** Paths that are not in the copy, and must not look deleted. */
   leftOut: string[];
 }
@@ -124,9 +126,8 @@ async function packHistory(request: HistoryRequest, gitFolder: string) {
     const tips = [...parentsOf.keys(), ...refs.map(([id]) => id)].map((id) => `${id}\n`).join('');
     const objects = splitOn('\n', await git(project, LIST_OBJECTS, tips));
     const hidden = await secretObjects(project, objects, request);
-    const kept = objects
-      .flatMap((line) => (hidden.has(line.split(' ', 1)[0] ?? '') ? [] : `${line}\n`))
-      .join('');
+    const isWanted = (id = '') => !hidden.has(id) && !request.present.has(id);
+    const kept = objects.flatMap((line) => (isWanted(line.split(' ', 1)[0]) ? `${line}\n` : [])).join('');
 
     // Named by its objects, so that a later copy's pack stands beside it.
     const pack = join(gitFolder, 'objects', 'pack', `pack-${hash('sha1', kept)}.pack`);

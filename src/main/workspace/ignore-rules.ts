@@ -1,5 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
-import { ancestorsOf } from '../../shared/files.ts';
+import { ancestorsOf, type LeftOut } from '../../shared/files.ts';
 
 const rulesFrom = (patterns: string | string[]) =>
   ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
@@ -9,6 +9,14 @@ export function matcherOf(globs: string[]): (path: string) => boolean {
   if (globs.length === 0) return () => false;
   const rules = rulesFrom(globs.map((glob) => glob.replace(/^\.\//, '/')));
   return (path) => rules.ignores(path);
+}
+
+/** Whether a path was left out as ignored, itself or with a folder above it. */
+export function keptOutOf(leftOut: LeftOut[]): (path: string) => boolean {
+  const paths = new Set(
+    leftOut.flatMap(({ path, reason }) => (reason === 'ignored' ? path.replace(/\/$/, '') : [])),
+  );
+  return (path) => paths.size > 0 && [path, ...ancestorsOf(path)].some((part) => paths.has(part));
 }
 
 /** Git's reading of the .gitignore files of a tree, for where git itself cannot be asked. */

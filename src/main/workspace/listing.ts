@@ -17,6 +17,8 @@ export const MAX_PROJECT_FILES = 200_000;
 
 export interface Listing {
   files: string[];
+  /** Those of the files that git tracks. */
+  tracked: Set<string>;
   /** A folder's path ends in `/`. */
   leftOut: LeftOut[];
   branch: string | null;
@@ -37,11 +39,12 @@ export function biggestParts(weights: Iterable<[path: string, weight: number]>):
 export async function listProject(project: string, include: string[], dataFolder: string): Promise<Listing> {
   const lister = new Lister(project, include, dataFolder);
   const [branch, head] = await Promise.all([branchOf(project), headOf(project), lister.listTree('')]);
-  return { files: [...lister.files].sort(), leftOut: lister.leftOut, branch, head };
+  return { files: [...lister.files].sort(), tracked: lister.tracked, leftOut: lister.leftOut, branch, head };
 }
 
 class Lister {
   readonly files = new Set<string>();
+  readonly tracked = new Set<string>();
   readonly leftOut: LeftOut[] = [];
   readonly #project: ProjectFiles;
   readonly #isIncluded: (path: string) => boolean;
@@ -79,6 +82,7 @@ class Lister {
     const nested: string[] = [];
     for (const line of staged) {
       const path = prefix + line.slice(line.indexOf('\t') + 1);
+      this.tracked.add(path);
       if (!line.startsWith('160000')) this.#add(path);
       else if (this.#project.stat(`${path}/.git`)) nested.push(`${path}/`);
     }

@@ -36,15 +36,15 @@ export class Measurements {
     if (reverted.length > 0) this.#trace.append('workspace.reverted', { steps, changes: reverted });
   }
 
-  /** Measures a new container's volume, which may still hold the changes of a read-only step that was cut short. */
+  /** Measures a new container's volume, which may still hold the changes of a read-only step, or a sync, that was cut short. */
   async catchUp(guest: Guest): Promise<void> {
     const { events, view } = this.#trace;
     const last = events.findLast(
       ({ type, data }) =>
-        type === 'sandbox.started' ||
+        ['sandbox.started', 'workspace.syncing', 'workspace.synced'].includes(type) ||
         (type === 'step.finished' && data.status === 'unknown' && view.steps[data.n - 1]?.readOnly),
     );
-    this.#distrustsBackground = last?.type === 'step.finished';
+    this.#distrustsBackground = last?.type === 'step.finished' || last?.type === 'workspace.syncing';
     await guest.scan().finally(() => (this.#distrustsBackground = false));
     await this.putBack(guest);
   }

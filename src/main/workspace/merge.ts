@@ -32,11 +32,11 @@ function editsBetween(base: string[], changed: string[]): Edit[] | null {
   return edits;
 }
 
-const MARKERS = ['<<<<<<< the user\n', '=======\n', '>>>>>>> the agent\n'] as const;
+const MARKERS = ['<<<<<<< the user', '======= the agent', '>>>>>>> the agent'];
 
 export const hasConflictMarkers = (blobs: Blobs, entry: Entry | null): boolean => {
   const text = entry?.kind === 'file' ? textOfBlob(blobs, entry.hash, 'latin1') : null;
-  return typeof text === 'string' && /^(<{7} the user|>{7} the agent)\r?$/m.test(text);
+  return typeof text === 'string' && /^(<{7} the user|[=>]{7} the agent)\r?$/m.test(text);
 };
 
 /** Edits that overlap or touch conflict, as in git, unless they come to the same. The text then has both, marked. */
@@ -72,8 +72,9 @@ export function mergeText(base: string, user: string, agent: string): { text?: s
     if (mine === theirs) return { start, end, text: mine };
     if (edits.length === 1) return { start, end, text: patched(start, end, edits) };
     conflict ??= `you and the agent both changed it near line ${Math.min(start + 1, lines.length || 1)}`;
-    const ended = (text: string) => text.replace(/[^\n]$/, '$&\n');
-    return { start, end, text: MARKERS[0] + ended(mine) + MARKERS[1] + ended(theirs) + MARKERS[2] };
+    const lineBreak = /\r?\n/.exec(user)?.[0] ?? '\n';
+    const parts = [MARKERS[0], mine, MARKERS[1], theirs, MARKERS[2]];
+    return { start, end, text: parts.map((part) => part?.replace(/[^\n]$/, `$&${lineBreak}`)).join('') };
   });
   return { text: patched(0, lines.length, merged), ...(conflict && { conflict }) };
 }

@@ -4,11 +4,12 @@ import type { Trace } from '../trace/trace.ts';
 import { checkpointOf, storeManifest } from './checkpoint.ts';
 import { GitFailure } from './git.ts';
 import { copyHistory } from './history.ts';
-import { matcherOf } from './ignore-rules.ts';
+import { keptOutOf, matcherOf } from './ignore-rules.ts';
 import { type Listing, listProject } from './listing.ts';
 import { isFolder } from './project-files.ts';
 import { Snapshotter } from './snapshot.ts';
 import { userEdits } from './sync.ts';
+import { packedObjects } from './history-update.ts';
 
 const RECORDED_LEFT_OUT = 1000;
 
@@ -50,8 +51,16 @@ export class ProjectReader {
 
   async news(listing: Listing, signal: AbortSignal): Promise<ProjectNews> {
     const { base, head, historyBranch } = checkpointOf(this.#trace);
+    // Another branch may lack the rule that kept a private file out.
+    const [wasKeptOut, isIncluded] = [
+      keptOutOf(this.#trace.view.leftOut),
+      matcherOf(this.#trace.view.include),
+    ];
+    const files = listing.files.filter(
+      (path) => listing.tracked.has(path) || !wasKeptOut(path) || isIncluded(path),
+    );
     const { tree, leftOut, unread } = await this.#snapshot(
-      new Set([...listing.files, ...base.keys()]),
+      new Set([...files, ...base.keys()]),
       listing,
       signal,
     );
@@ -74,6 +83,7 @@ export class ProjectReader {
       project: this.#project,
       branch,
       head,
+      present: packedObjects(this.#trace.store.blobs, checkpointOf(this.#trace).files, head?.length ?? 40),
       secrets: new Set(pathsOf(leftOut.filter(({ reason }) => reason === 'secret'))),
       leftOut: pathsOf(leftOut),
       isIncluded: matcherOf(this.#trace.view.include),

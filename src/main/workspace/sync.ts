@@ -1,8 +1,8 @@
 import type { EventData } from '../../shared/events.ts';
 import { ancestorsOf, type Change, diffTrees, sameEntry, type Tree } from '../../shared/files.ts';
 import type { Blobs } from '../trace/blobs.ts';
-import type { Checkpoint } from './checkpoint.ts';
-import { type Merged, mergeEntries } from './merge.ts';
+import { type Checkpoint, withUsersMode } from './checkpoint.ts';
+import { hasConflictMarkers, type Merged, mergeEntries } from './merge.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** What the user changed in the project since the base. A file that could not be read is not a deleted one. */
@@ -31,10 +31,11 @@ export function planSync(blobs: Blobs, { files }: Checkpoint, edits: Change[]): 
     const merged: Merged =
       isNew && (folders?.has(path) || ancestorsOf(path).some((folder) => remaining.has(folder)))
         ? { conflict: 'a file and a folder claim the same name' }
-        : mergeEntries(blobs, edit.before, edit.after, current);
+        : mergeEntries(blobs, edit.before, edit.after, withUsersMode({ ...edit, after: current }).after);
     if ('conflict' in merged) sync.conflicts.push({ path, reason: merged.conflict });
     const after = 'conflict' in merged ? merged.marked : merged.entry;
-    if (after === undefined) continue;
+    // Markers are not nested: the next conflict waits until this one is resolved.
+    if (after === undefined || ('conflict' in merged && hasConflictMarkers(blobs, current))) continue;
     sync.base.push(edit);
     if (!after) remaining.delete(path);
     if (!sameEntry(current, after)) sync.changes.push({ path, before: current, after });

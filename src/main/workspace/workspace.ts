@@ -14,6 +14,9 @@ import { ProjectReader } from './project-reader.ts';
 import { reviewOf } from './review.ts';
 import { planSync } from './sync.ts';
 
+/** So that a review or an exit right after a turn does not pay for a second scan. */
+const FRESH_MS = 200;
+
 type OnProgress = (text: string | null) => void;
 
 /** A session's private copy of its project, and the sandbox that holds it. */
@@ -28,6 +31,7 @@ export class Workspace {
   #readied: Promise<Readied> | null = null;
   #booted: Promise<Guest> | null = null;
   #current: Guest | null = null;
+  #settledAt = 0;
 
   constructor(trace: Trace, project: string, sandboxes: Sandboxes, onProgress: OnProgress) {
     this.#trace = trace;
@@ -147,13 +151,16 @@ export class Workspace {
     signal.throwIfAborted();
     const { blobs } = this.#trace.store;
     const sync = { ...planSync(blobs, checkpoint, edits), branch, head };
-    if (history) sync.changes.push(...overlayHistory(blobs, checkpoint.files, history, branch));
+    if (history) sync.changes.push(...overlayHistory(blobs, checkpoint, history, branch));
     const emptied = new Set(
       sync.changes.flatMap(({ path, after }) => (after || isGitInternal(path) ? [] : ancestorsOf(path))),
     );
-    // Files first. After a crash in between they show as the user's own edits made twice, which merges
-    // cleanly; the other way round, the old files would show as the agent undoing those edits.
-    await guest.restore(sync.changes, [...emptied].slice(0, LIST_CHUNK_ITEMS));
+    // A sync that is cut short is put back by the next container, or it would pass for the agent's work.
+    this.#trace.append('workspace.syncing', {});
+    await guest.restore(sync.changes, [...emptied].slice(0, LIST_CHUNK_ITEMS)).catch((error: unknown) => {
+      guest.close();
+      throw error;
+    });
     return this.#trace.append('workspace.synced', sync);
   }
 
@@ -166,6 +173,12 @@ export class Workspace {
   async settle(): Promise<void> {
     await (await this.guest()).scan();
     await this.putBack();
+    this.#settledAt = performance.now();
+  }
+
+  /** Takes in what background jobs have written since the turn ended. */
+  async noticeLateWrites(): Promise<void> {
+    if (this.isRunning && performance.now() - this.#settledAt > FRESH_MS) await this.settle();
   }
 
   get isRunning(): boolean {

@@ -359,7 +359,7 @@ test('the agent gets both sides of a conflict, and apply waits until it has reso
   await session.send();
   writeFiles(world.project, { 'a.txt': 'one\nuser\n' });
   expect(responsesOf(await session.send())[1]).toBe(
-    'one\n<<<<<<< the user\nuser\n=======\nagent\n>>>>>>> the agent',
+    'one\n<<<<<<< the user\nuser\n======= the agent\nagent\n>>>>>>> the agent',
   );
   expect(await session.apply()).toMatchObject({
     conflicts: [{ reason: expect.stringContaining('still has conflict markers') }],

@@ -56,6 +56,6 @@ test('edits to different halves always merge, and lose nothing', async () => {
 test('a conflict is marked where it is, and the rest is merged', () => {
   expect(mergeText('a\nb\nc\nd', 'A\nb\nc\nmine', 'a\nb\nC\nd')).toEqual({
     conflict: 'you and the agent both changed it near line 3',
-    text: 'A\nb\n<<<<<<< the user\nc\nmine\n=======\nC\nd\n>>>>>>> the agent\n',
+    text: 'A\nb\n<<<<<<< the user\nc\nmine\n======= the agent\nC\nd\n>>>>>>> the agent\n',
   });
 });
