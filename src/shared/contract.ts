@@ -52,6 +52,7 @@ export interface FolderListing {
 }
 
 const session = z.object({ id: z.string() });
+const definitionsOf = z.object({ project: z.string(), untrusted: z.boolean().optional() });
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
 
 export const contract = {
@@ -74,9 +75,9 @@ export const contract = {
     findLocal: oc.output(type<LocalServer[]>()),
   },
   agents: {
-    list: oc.input(z.object({ project: z.string() })).output(type<AgentCatalog>()),
+    list: oc.input(definitionsOf).output(type<AgentCatalog>()),
     show: oc
-      .input(z.object({ project: z.string(), agent: settingsSchema.shape.agent }))
+      .input(definitionsOf.extend({ agent: settingsSchema.shape.agent }))
       .output(type<AgentDefinition>()),
   },
   sessions: {

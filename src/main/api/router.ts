@@ -7,6 +7,7 @@ import { formatBytes } from '../../shared/format.ts';
 import { Definitions } from '../definitions/definitions.ts';
 import { DEMO_MODEL, DEMO_OBJECTIVE, makeDemoProject } from '../sessions/demo-project.ts';
 import { existingProject, projectPath } from '../sessions/sessions.ts';
+import { definitionsWithout } from '../sessions/untrusted.ts';
 import { readOutput, watch } from '../sessions/watch.ts';
 import { diffBlobs } from '../workspace/diff.ts';
 import { patchOf } from '../workspace/patch.ts';
@@ -63,8 +64,10 @@ export function createRouter(services: Services) {
       throw forClient(error);
     }
   });
-  const definitions = (project: string) =>
-    new Definitions({ project: existingProject(project), home, resources });
+  const definitions = ({ project, untrusted }: { project: string; untrusted?: boolean }) => {
+    const places = { project: existingProject(project), home, resources };
+    return untrusted ? definitionsWithout(places) : new Definitions(places);
+  };
   const session = (id: string) => services.sessions.get(id);
 
   const review = async (id: string) => {
@@ -96,8 +99,8 @@ export function createRouter(services: Services) {
       findLocal: api.models.findLocal.handler(() => models.findLocal()),
     },
     agents: {
-      list: api.agents.list.handler(({ input }) => definitions(input.project).agents()),
-      show: api.agents.show.handler(({ input }) => definitions(input.project).resolve(input.agent ?? null)),
+      list: api.agents.list.handler(({ input }) => definitions(input).agents()),
+      show: api.agents.show.handler(({ input }) => definitions(input).resolve(input.agent ?? null)),
     },
     sessions: {
       list: api.sessions.list.handler(({ input }) => services.sessions.list(input.project)),
