@@ -55,5 +55,6 @@ export function agentChoiceOf(
 export function bindDashedTask(args: string[]): string[] {
   const at = args.findIndex((arg) => arg === '-p' || arg === '--print');
   const task = args[at + 1] ?? '';
-  return at !== -1 && /^-[^=]*\s/.test(task) ? args.toSpliced(at, 2, `--print=${task}`) : args;
+  const isOurs = at !== -1 && !args.slice(0, at).includes('--');
+  return isOurs && /^-[^=]*\s/.test(task) ? args.toSpliced(at, 2, `--print=${task}`) : args;
 }

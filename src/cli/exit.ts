@@ -2,7 +2,8 @@ import { codeOf, type ProblemKind } from '../shared/errors.ts';
 import type { SessionState } from '../shared/session-view.ts';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3, interrupted: 130 } as const;
-export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
+/** One of `EXIT`, or that of the user's own command. */
+export type ExitCode = number;
 
 export const EXIT_AFTER: Record<SessionState, ExitCode> = {
   new: EXIT.done,

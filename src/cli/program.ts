@@ -63,6 +63,7 @@ function addRunning(program: Command, lazy: Lazy): void {
     .option('--resume <id>', 'go on with a session')
     .addOption(folderOption())
     .option('--include <glob>', 'copy these ignored or secret files in too (repeatable)', repeated)
+    .option('--untrusted', "load none of the folder's own agents, skills or context files")
     .option('--plan', 'Agent Mode: analyse, propose a plan, then carry it out with checks')
     .option('--yes', 'approve plans without asking')
     .option('--apply', 'with -p: write the changes to the project if the turn ends done')
@@ -72,6 +73,14 @@ function addRunning(program: Command, lazy: Lazy): void {
     .option('--max-minutes <n>', 'working minutes a turn', amount)
     .option('--max-cost <dollars>', 'US dollars a turn', amount)
     .action(lazy(async () => (await import('./commands/agent.ts')).agent));
+  withNetwork(program.command('run'))
+    .description('run one untrusted command on a copy of the folder, or on a clone; needs no model')
+    .usage('[options] [URL] -- CMD...')
+    .argument('[words...]')
+    .addOption(folderOption())
+    .option('--include <glob>', 'copy these ignored or secret files in too (repeatable)', repeated)
+    .option('--clone <url>', 'clone this http or https repository in the sandbox, and run there')
+    .action(lazy(async () => (await import('./commands/run.ts')).run));
   program
     .command('serve')
     .description('serve the app for a browser, and print its address')

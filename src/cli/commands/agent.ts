@@ -1,11 +1,11 @@
 import { isatty } from 'node:tty';
-import type { Command, Settings } from '../../shared/commands.ts';
+import type { Command } from '../../shared/commands.ts';
 import { Problem } from '../../shared/errors.ts';
 import { agentChoiceOf, type AgentChoiceOptions } from '../arguments.ts';
 import { type FolderOption, projectOf, withCaisson } from '../engine.ts';
 import type { ExitCode } from '../exit.ts';
 import { networkOf, type NetworkOptions } from '../network-options.ts';
-import { createSession, resumeSession } from '../run/open.ts';
+import { createSession, type OpeningSettings, resumeSession } from '../run/open.ts';
 import { readPipedInput } from '../run/piped-input.ts';
 import { runTask } from '../run/task.ts';
 
@@ -15,6 +15,7 @@ interface AgentOptions extends AgentChoiceOptions, FolderOption, NetworkOptions 
   prime?: true;
   resume?: string;
   include?: string[];
+  untrusted?: true;
   plan?: true;
   yes?: true;
   apply?: true;
@@ -25,7 +26,7 @@ interface AgentOptions extends AgentChoiceOptions, FolderOption, NetworkOptions 
   maxCost?: number;
 }
 
-function settingsOf(prompt: string | undefined, options: AgentOptions): Settings {
+function settingsOf(prompt: string | undefined, options: AgentOptions): OpeningSettings {
   const { model, prime, include, maxSteps, maxTokens, maxMinutes, maxCost } = options;
   const limits = { steps: maxSteps, tokens: maxTokens, minutes: maxMinutes, cost: maxCost };
   const hasLimits = Object.values(limits).some((limit) => limit !== undefined);
@@ -34,6 +35,7 @@ function settingsOf(prompt: string | undefined, options: AgentOptions): Settings
     prime,
     include,
     network: networkOf(options),
+    untrusted: options.untrusted,
     agent: agentChoiceOf(options, prompt),
     limits: hasLimits ? limits : undefined,
   };

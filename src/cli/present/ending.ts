@@ -36,7 +36,7 @@ export function verdictLines({ view }: Feed, advice: Advice, paint: Paint): stri
     `${paint([style, 'bold'], verdict)}${paint('dim', ` · ${facts}`)}`,
     ...(reason ? [paint(style, inert(reason))] : []),
     ...unproven,
-    ...(status === 'done' ? [] : [status === 'limit' ? advice.extend : advice.resume]),
+    ...(status === 'done' || turn.command ? [] : [status === 'limit' ? advice.extend : advice.resume]),
   ];
 }
 

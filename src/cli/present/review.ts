@@ -16,7 +16,7 @@ export function toApply(files: ReviewFile[]): ReviewFile[] {
   return files.filter(({ ignored, path }) => !ignored && !renamed.has(path));
 }
 
-const listOf = (files: Parameters<typeof fileLine>[0][], paint: Paint): string[] =>
+export const listOf = (files: Parameters<typeof fileLine>[0][], paint: Paint): string[] =>
   indented(
     atMost(
       MAX_LISTED,

@@ -19,6 +19,9 @@ export const atMost = (most: number, lines: string[], paint: Paint, noun = 'line
     ? lines
     : [...lines.slice(0, most), paint('dim', `… ${count(lines.length - most, `more ${noun}`)}`)];
 
+/** A word as a shell must be given it, for a program to get it unchanged. */
+export const quoted = (word: string): string =>
+  /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+
 /** A word that can be pasted into a shell. */
-export const shellWord = (word: string): string =>
-  inertLine(/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`);
+export const shellWord = (word: string): string => inertLine(quoted(word));

@@ -1,4 +1,3 @@
-import type { Settings } from '../../shared/commands.ts';
 import type { Api } from '../../shared/contract.ts';
 import { messageOf, Problem } from '../../shared/errors.ts';
 import type { Mode } from '../../shared/events.ts';
@@ -7,14 +6,14 @@ import { agentOf, isWorking } from '../../shared/session-view.ts';
 import { EXIT, type ExitCode, exitCodeOf } from '../exit.ts';
 import type { Feed } from '../feed.ts';
 import { decisionOn } from '../run/decision.ts';
-import { createSession, resumeSession } from '../run/open.ts';
+import { createSession, type OpeningSettings, resumeSession } from '../run/open.ts';
 import { Attachment } from './attachment.ts';
 import { recapLines } from './boot.ts';
 import type { Console } from './console.ts';
 
 export interface ChatOptions {
   project: string;
-  settings: Settings;
+  settings: OpeningSettings;
   plan: boolean;
   autoApprove: boolean;
 }
@@ -23,7 +22,7 @@ export interface ChatOptions {
 export class Chat {
   readonly api: Api;
   readonly console: Console;
-  readonly settings: Settings;
+  readonly settings: OpeningSettings;
   readonly autoApprove: boolean;
   project: string;
   mode: Mode;
@@ -76,6 +75,8 @@ export class Chat {
     const { turn, project } = feed.view;
     if (turn) {
       this.project = project;
+      // A later /new is in the same folder.
+      this.settings.untrusted ||= feed.view.untrusted;
       if (turn.mode === 'plan') this.mode = 'plan';
       this.console.print(...recapLines(feed, this.console));
     }

@@ -29,7 +29,7 @@ async function openFirst(api: Api, { project, settings, resume }: ReplOptions): 
   try {
     return await createSession(api, project, settings);
   } catch (error) {
-    await api.agents.show({ project, agent: settings.agent });
+    await api.agents.show({ project, agent: settings.agent, untrusted: settings.untrusted });
     if ((await api.models.setup()).defaultModel) throw error;
     return messageOf(error);
   }

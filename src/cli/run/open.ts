@@ -1,8 +1,12 @@
 import type { Settings } from '../../shared/commands.ts';
 import type { Api } from '../../shared/contract.ts';
+import { Problem } from '../../shared/errors.ts';
 import { Feed } from '../feed.ts';
 
-export const createSession = async (api: Api, project: string, settings: Settings): Promise<Feed> =>
+/** A session's trust is fixed when it is made. */
+export type OpeningSettings = Settings & { untrusted?: boolean };
+
+export const createSession = async (api: Api, project: string, settings: OpeningSettings): Promise<Feed> =>
   new Feed(api, await api.sessions.create({ project, ...settings }));
 
 /** What happened before is read but not told again; what `settings` change is. */
@@ -10,10 +14,12 @@ export async function resumeSession(
   api: Api,
   project: string,
   given: string,
-  settings: Settings,
+  { untrusted, ...settings }: OpeningSettings,
 ): Promise<Feed> {
   const feed = new Feed(api, await api.sessions.find({ id: given, project }));
   await feed.readHistory();
+  if (untrusted && !feed.view.untrusted)
+    throw new Problem('usage', 'That session has trusted its folder already. --untrusted needs a new one.');
   if (Object.values(settings).some((value) => value !== undefined))
     await api.sessions.command({ id: feed.id, command: { type: 'configure', ...settings } });
   return feed;

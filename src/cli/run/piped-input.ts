@@ -12,17 +12,21 @@ const FIRST_BYTE_MS = 3000;
 
 const TOO_LONG = `The piped input is over ${MAX_MESSAGE_CHARS} characters. Put it in a file in the project instead.`;
 
+export function isInputPiped(): boolean {
+  const source = fstatSync(0);
+  return !isatty(0) && (source.isFile() || source.isFIFO() || source.isSocket());
+}
+
 /** What was piped in. When it is optional, a pipe that stays silent is given up on: some callers never close theirs. */
 export async function readPipedInput(isOptional: boolean): Promise<string> {
-  const source = fstatSync(0);
-  if (isatty(0) || !(source.isFile() || source.isFIFO() || source.isSocket())) return '';
+  if (!isInputPiped()) return '';
 
   const { promise, resolve, reject } = Promise.withResolvers<string>();
   const giveUp = () => {
     stderr.print(`Nothing came on stdin in ${formatDuration(FIRST_BYTE_MS)}, so going on without it.`);
     resolve('');
   };
-  const patience = isOptional && !source.isFile() ? setTimeout(giveUp, FIRST_BYTE_MS) : undefined;
+  const patience = isOptional && !fstatSync(0).isFile() ? setTimeout(giveUp, FIRST_BYTE_MS) : undefined;
   let text = '';
   process.stdin
     .setEncoding('utf8')

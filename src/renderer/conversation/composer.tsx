@@ -19,9 +19,18 @@ export function Composer() {
   const { id, view, state, command } = useSession();
   const [nextMode, setNextMode] = useDraft<Mode | null>(`mode ${id}`, null);
   const { config } = agentOf(view);
-  if (!config) return null;
-
   const isOpen = isTurnOpen(state);
+  if (view.turn?.command && isOpen) return null;
+  if (!config) {
+    return (
+      <SendBox
+        draftKey={`command ${id}`}
+        placeholder="Run another command…"
+        commandFor={(text) => ({ type: 'run', command: text })}
+      />
+    );
+  }
+
   const lastMode = view.turn?.mode ?? 'plan';
   const mode = config.prime ? 'direct' : isOpen ? lastMode : (nextMode ?? lastMode);
   const agent = { name: config.definition.name, prime: config.prime };
@@ -38,6 +47,7 @@ export function Composer() {
         {(close) => (
           <AgentDialog
             project={view.project}
+            untrusted={view.untrusted}
             current={agent}
             onPick={(pick) => command({ type: 'configure', ...pick })}
             onClose={close}
@@ -77,7 +87,7 @@ interface SendBoxProps {
   draftKey: string;
   placeholder: string;
   commandFor: (text: string) => Command;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 function SendBox({ draftKey, placeholder, commandFor, children }: SendBoxProps) {

@@ -38,7 +38,7 @@ export function NextMove() {
   const resume = () => give({ type: 'resume', autoApprove: turn.autoApprove });
   return (
     <>
-      {state !== 'done' && !wasCleared && (
+      {state !== 'done' && !wasCleared && !turn.command && (
         <Notice
           actions={
             <Button look="primary" shortcut={PRIMARY} onClick={resume}>

@@ -7,7 +7,7 @@ import { LiveTerminal } from '../terminal/live-terminal.tsx';
 import { IconButton } from '../ui/button.tsx';
 
 /** These have a terminal before they print anything. */
-const COMMANDS = new Set(['bash', 'python', 'check']);
+const COMMANDS = new Set(['bash', 'python', 'check', 'run']);
 
 /** The last one stays up between commands, so that the layout does not jump with every step. */
 const lastCommand = ({ steps, turn }: SessionView, agent: string): Step | undefined =>
@@ -22,7 +22,9 @@ const lastCommand = ({ steps, turn }: SessionView, agent: string): Step | undefi
 export function TerminalDock({ agent }: { agent: string }) {
   const { id, view } = useSession();
   const [isOpen, setOpen] = useState(true);
-  const step = isWorking(view) && !view.question && !agentOf(view, agent).ending && lastCommand(view, agent);
+  // The output of the user's own command is its result, so it stays.
+  const isShown = view.turn?.command ?? (isWorking(view) && !view.question);
+  const step = isShown && !agentOf(view, agent).ending && lastCommand(view, agent);
   if (!step) return null;
   const isRunning = step.outcome.status === 'running';
   return (
@@ -36,7 +38,14 @@ export function TerminalDock({ agent }: { agent: string }) {
           onClick={() => setOpen(!isOpen)}
         />
       </header>
-      {isOpen && <LiveTerminal id={id} n={step.n} isRunning={isRunning} height="h-[22vh]" />}
+      {isOpen && (
+        <LiveTerminal
+          id={id}
+          n={step.n}
+          isRunning={isRunning}
+          height={view.turn?.command && isWorking(view) ? 'h-[50vh]' : 'h-[22vh]'}
+        />
+      )}
     </section>
   );
 }

@@ -2,6 +2,7 @@ import { agentOf, type SessionView, type TimelineEvent } from '../../shared/sess
 import { useSession } from '../session/context.ts';
 import { VirtualList } from '../ui/virtual-list.tsx';
 import { Activity } from './activity.tsx';
+import { CommandSummary } from './command-summary.tsx';
 import { TimelineRow } from './timeline-row.tsx';
 
 /** A sub-agent's start and end are its parent's news too. */
@@ -24,7 +25,14 @@ export function Timeline({ agent }: { agent: string }) {
     >
       {(event, index) => (
         <div className={`column ${index === 0 ? 'pt-3' : ''}`}>
-          {event ? <TimelineRow key={event.seq} event={event} /> : <Activity agent={agent} />}
+          {event ? (
+            <TimelineRow key={event.seq} event={event} />
+          ) : (
+            <>
+              <Activity agent={agent} />
+              <CommandSummary />
+            </>
+          )}
         </div>
       )}
     </VirtualList>

@@ -15,7 +15,7 @@ import { SetupSection } from './setup.tsx';
 const LINE_CHARS = 300;
 
 export function Inspector({ agent }: { agent: string }) {
-  const { plan } = useSession().view;
+  const { plan, turn } = useSession().view;
   return (
     <aside
       aria-label="Progress"
@@ -29,7 +29,7 @@ export function Inspector({ agent }: { agent: string }) {
       )}
       <Fleet current={agent} />
       <Monitors />
-      <GoalSection />
+      {!turn?.command && <GoalSection />}
       <NetworkSection />
       <SetupSection agent={agent} />
     </aside>

@@ -18,6 +18,7 @@ export interface AgentPick {
 
 interface AgentDialogProps {
   project: string;
+  untrusted: boolean;
   current: { name: string; prime: boolean };
   onPick: (pick: AgentPick) => Promise<unknown> | void;
   onClose: () => void;
@@ -26,8 +27,8 @@ interface AgentDialogProps {
 export const agentLabel = ({ name, prime }: AgentDialogProps['current']): string =>
   prime ? `${name} · prime` : name;
 
-export function AgentDialog({ project, current, onPick, onClose }: AgentDialogProps) {
-  const catalog = useQuery(useCallback(() => api.agents.list({ project }), [project]));
+export function AgentDialog({ project, untrusted, current, onPick, onClose }: AgentDialogProps) {
+  const catalog = useQuery(useCallback(() => api.agents.list({ project, untrusted }), [project, untrusted]));
   const action = useAction();
   const [prompt, setPrompt] = useState('');
   const [file, setFile] = useState('');
@@ -35,7 +36,7 @@ export function AgentDialog({ project, current, onPick, onClose }: AgentDialogPr
 
   const pick = (agent: AgentChoice) =>
     action.run(async () => {
-      await api.agents.show({ project, agent });
+      await api.agents.show({ project, untrusted, agent });
       await onPick({ agent, prime: current.prime });
       onClose();
     });

@@ -21,6 +21,7 @@ export function Header({ tab: current }: { tab: Tab }) {
         {title}
       </h1>
       {view.demo && <Tag className="text-warn">Demo: scripted replies</Tag>}
+      {view.untrusted && <Tag>Untrusted</Tag>}
       <div className="flex-1" />
       {isTurnOpen(state) && (
         <Button icon={CircleStop} shortcut={STOP} onClick={() => give({ type: 'stop' })}>

@@ -21,7 +21,7 @@ export function StatusBar({ agent }: { agent: string }) {
       </p>
       <TodoSummary todos={view.todos} />
       <div className="flex-1" />
-      {view.turn && <Usage turn={view.turn} />}
+      {view.turn && !view.turn.command && <Usage turn={view.turn} />}
       <ContextUse agent={agentOf(view, agent)} />
     </footer>
   );

@@ -13,20 +13,21 @@ import { VirtualList } from '../ui/virtual-list.tsx';
 const HOME = '~';
 
 interface FolderFieldProps {
+  label?: string;
   path: string;
   /** There is a native dialog. */
   canPick: boolean;
   onChange: (path: string) => void;
 }
 
-export function FolderField({ path, canPick, onChange }: FolderFieldProps) {
+export function FolderField({ label = 'Folder', path, canPick, onChange }: FolderFieldProps) {
   const [isBrowsing, setBrowsing] = useState(false);
   const { run, error } = useAction();
   const pickNatively = () => run(async () => onChange((await api.folders.pick()) ?? path));
   return (
     <>
       <div className="flex items-end gap-2">
-        <Field label="Folder" placeholder="The project's path" value={path} onChange={onChange} />
+        <Field label={label} placeholder="The project's path" value={path} onChange={onChange} />
         <Button
           icon={FolderOpen}
           className="h-7.5"

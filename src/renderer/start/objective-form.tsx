@@ -35,7 +35,7 @@ function nameOf(choice: AgentChoice | undefined): string {
 
 export function ObjectiveForm(props: ObjectiveFormProps) {
   const { draft, update, project, defaultModel, canPickFolder, onSetupChange } = props;
-  const { objective, model, agent, prime, autoApprove } = draft;
+  const { objective, model, agent, prime, autoApprove, untrusted } = draft;
   const { run, busy, error } = useAction();
   // Prime has no tool to propose a plan with.
   const mode = prime ? 'direct' : draft.mode;
@@ -49,6 +49,7 @@ export function ObjectiveForm(props: ObjectiveFormProps) {
       model,
       agent,
       prime,
+      untrusted,
       network: networkOf(draft.network),
       ...settingsOf(draft.limits),
     });
@@ -81,7 +82,13 @@ export function ObjectiveForm(props: ObjectiveFormProps) {
         <ModeSwitch mode={mode} disabled={prime} onChange={(next) => update({ mode: next })} />
         <PickerButton icon={Bot} name="Agent" value={agentLabel(currentAgent)} disabled={!project.trim()}>
           {(close) => (
-            <AgentDialog project={project} current={currentAgent} onPick={update} onClose={close} />
+            <AgentDialog
+              project={project}
+              untrusted={untrusted}
+              current={currentAgent}
+              onPick={update}
+              onClose={close}
+            />
           )}
         </PickerButton>
         <PickerButton icon={Cpu} name="Model" value={model ?? defaultModel ?? 'No model'}>
@@ -101,6 +108,14 @@ export function ObjectiveForm(props: ObjectiveFormProps) {
         </Button>
       </MessageBox>
       <Failure error={error} />
+      <Checkbox
+        label="Untrusted: load none of the project's own agents, skills or context files"
+        checked={untrusted}
+        // An agent picked before may be one of the project's.
+        onChange={(checked) =>
+          update({ untrusted: checked, ...(checked && agent && 'name' in agent && { agent: undefined }) })
+        }
+      />
       <Disclosure
         summary="Limits and files"
         startsOpen={autoApprove || Object.values(draft.limits).some(Boolean)}

@@ -5,7 +5,10 @@ import type { LimitsDraft } from '../pickers/limit-fields.tsx';
 import { useDraft } from '../ui/use-draft.ts';
 
 export interface StartDraft {
+  work: 'agent' | 'command';
   objective: string;
+  command: string;
+  untrusted: boolean;
   project?: string;
   model?: string;
   agent?: AgentChoice;
@@ -17,7 +20,10 @@ export interface StartDraft {
 }
 
 const BLANK: StartDraft = {
+  work: 'agent',
   objective: '',
+  command: '',
+  untrusted: false,
   prime: false,
   mode: 'plan',
   autoApprove: false,

@@ -4,9 +4,11 @@ import { useQuery } from '../api/use-query.ts';
 import { useSessionList } from '../sidebar/session-list.ts';
 import { Failure } from '../ui/notice.tsx';
 import { Checkups } from './checkups.tsx';
+import { CommandForm } from './command-form.tsx';
 import { DemoCard } from './demo-card.tsx';
 import { ObjectiveForm } from './objective-form.tsx';
 import { useStartDraft } from './start-draft.ts';
+import { WorkSwitch } from './work-switch.tsx';
 
 const loadInfo = () => api.system.info();
 const loadCheckups = () => api.system.doctor();
@@ -23,8 +25,9 @@ export function StartScreen() {
 
   // Started from a dock or a menu, the desktop app has no folder that means anything.
   const likelyProject = info.data?.canPickFolder ? lastProject : info.data?.cwd;
+  const project = draft.project ?? likelyProject ?? '';
   const missing = checkups.data?.filter(
-    ({ name, status }) => status !== 'ok' && !(name === 'Model' && draft.model),
+    ({ name, status }) => status !== 'ok' && !(name === 'Model' && (draft.model || draft.work === 'command')),
   );
 
   return (
@@ -37,11 +40,20 @@ export function StartScreen() {
           </p>
         </header>
         <Failure error={info.error ?? checkups.error ?? setup.error} />
-        {info.data && (
+        <WorkSwitch work={draft.work} onChange={(work) => update({ work })} />
+        {info.data && draft.work === 'command' && (
+          <CommandForm
+            draft={draft}
+            update={update}
+            project={project}
+            canPickFolder={info.data.canPickFolder}
+          />
+        )}
+        {info.data && draft.work === 'agent' && (
           <ObjectiveForm
             draft={draft}
             update={update}
-            project={draft.project ?? likelyProject ?? ''}
+            project={project}
             defaultModel={setup.data?.defaultModel ?? null}
             canPickFolder={info.data.canPickFolder}
             onSetupChange={lookAgain}

@@ -1,7 +1,7 @@
 import { useCallback, useEffect } from 'react';
 import type { Command } from '../../shared/commands.ts';
 import { formatBytes } from '../../shared/format.ts';
-import { COLUMNS, MAX_INPUT_CHARS, ROWS } from '../../shared/terminal-bounds.ts';
+import { COLUMNS, MAX_INPUT_CHARS, ROWS, within } from '../../shared/terminal-bounds.ts';
 import { api } from '../api/connection.ts';
 import { useSubscription } from '../api/use-subscription.ts';
 import { Failure } from '../ui/notice.tsx';
@@ -44,9 +44,6 @@ async function follow({ draw }: Screen, id: string, n: number, signal: AbortSign
     [from, done] = [page.next, page.done];
   }
 }
-
-const within = (value: number, { least, most }: { least: number; most: number }) =>
-  Math.min(most, Math.max(least, value));
 
 function attend({ terminal }: Screen, id: string, step: number): () => void {
   // The command can end while a key is on its way, which is no fault.

@@ -1,0 +1,138 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from '../../shared/commands.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { isWorking } from '../../shared/session-view.ts';
+import { COLUMNS, MAX_INPUT_CHARS, ROWS, within } from '../../shared/terminal-bounds.ts';
+import { inertLine } from '../../shared/terminal-text.ts';
+import { EXIT } from '../exit.ts';
+import type { Feed } from '../feed.ts';
+import { interrupt } from '../interruption.ts';
+import { stdout } from '../output.ts';
+import { HOST_CHOICES, hostQuestionLines } from '../present/network.ts';
+import { dotted } from '../present/text.ts';
+import { hostDecisionOf } from '../run/decision.ts';
+import { TerminalDisplay } from './display.ts';
+
+const [ESCAPE_KEY, CTRL_C] = ['\x1d', '\x03'];
+export const ESCAPE_HINT = 'Ctrl+] then q stops it';
+
+/** Between tries to hand keys to a command that has no terminal yet. */
+const RETRY_MS = 25;
+
+/**
+ * Joins the user's terminal to a command's. Caisson takes keys only in a menu that Ctrl+] opens, while the
+ * command's output is held: so no key meant for the command, or asked for by it, can permit a host.
+ */
+export class Attendant {
+  readonly display = new TerminalDisplay(stdout);
+  /** After Ctrl+C nobody wants to sit through output that has piled up. */
+  skipsBacklog = false;
+  readonly #feed: Feed;
+  #menu: (PromiseWithResolvers<void> & { requestId: number | undefined }) | null = null;
+  #announced: number | undefined;
+  #unsent = '';
+  #isSending = false;
+  readonly #onData = (keys: string) => this.#press(keys);
+  readonly #onResize = () => this.resize();
+
+  constructor(feed: Feed) {
+    this.#feed = feed;
+    process.stdin.setRawMode(true).setEncoding('utf8').on('data', this.#onData);
+    process.stdin.on('error', () => interrupt(EXIT.interrupted));
+    stdout.stream.on('resize', this.#onResize);
+  }
+
+  /** Resolves when the command's output may be shown. */
+  async unheld(): Promise<void> {
+    await this.#menu?.promise;
+  }
+
+  resize(): void {
+    const { columns, rows } = stdout.stream;
+    if (columns > 0) this.#give({ type: 'resize', cols: within(columns, COLUMNS), rows: within(rows, ROWS) });
+  }
+
+  /** Tells what has newly come to need the user. */
+  update(): void {
+    const { view } = this.#feed;
+    const { paint } = stdout;
+    const [request] = view.network.requests;
+    if (!isWorking(view)) this.#closeMenu();
+    if (this.#menu) return;
+    if (request && request.id !== this.#announced)
+      this.display.say([...hostQuestionLines(request, paint), paint('yellow', '  Press Ctrl+] to answer.')]);
+    this.#announced = request?.id;
+  }
+
+  close(): void {
+    this.#closeMenu();
+    this.display.end();
+    stdout.stream.off('resize', this.#onResize);
+    process.stdin.off('data', this.#onData).pause();
+    // The terminal may have hung up.
+    if (process.stdin.readable) process.stdin.setRawMode(false);
+  }
+
+  #press(keys: string): void {
+    if (this.#menu) return this.#choose(keys, this.#menu.requestId);
+    const [typed = '', after] = keys.split(ESCAPE_KEY, 2);
+    this.#type(typed);
+    // What came with the escape key was typed before the menu was shown: it can stop, and nothing else.
+    if (after === 'q') interrupt(EXIT.interrupted);
+    else if (after !== undefined) this.#openMenu();
+  }
+
+  #openMenu(): void {
+    const { paint } = stdout;
+    const [request] = this.#feed.view.network.requests;
+    this.#menu = { ...Promise.withResolvers<void>(), requestId: request?.id };
+    const choices = dotted(['q stops the command', 'Ctrl+] sends that key', 'any other goes back']);
+    this.display.say([
+      ...(request ? [...hostQuestionLines(request, paint), `  ${HOST_CHOICES}`] : []),
+      paint('cyan', `Caisson: ${choices}`),
+    ]);
+  }
+
+  #choose(key: string, requestId: number | undefined): void {
+    const decision = hostDecisionOf(key);
+    this.#closeMenu();
+    if (key === 'q' || key === CTRL_C) interrupt(EXIT.interrupted);
+    else if (key === ESCAPE_KEY) this.#type(key);
+    else if (decision && requestId !== undefined) this.#give({ type: 'host', id: requestId, decision });
+    this.update();
+  }
+
+  #closeMenu(): void {
+    this.#menu?.resolve();
+    this.#menu = null;
+  }
+
+  #type(keys: string): void {
+    this.skipsBacklog ||= keys.includes(CTRL_C);
+    this.#unsent += keys;
+    if (!this.#isSending) void this.#send();
+  }
+
+  /** Keys wait for the command to start, as they would in a shell. Until then Ctrl+C stops the run. */
+  async #send(): Promise<void> {
+    const { api, id, view } = this.#feed;
+    this.#isSending = true;
+    while (this.#unsent && !view.turn?.ending) {
+      const text = this.#unsent.slice(0, MAX_INPUT_CHARS);
+      try {
+        await api.sessions.command({ id, command: { type: 'input', step: view.steps.length, text } });
+        this.#unsent = this.#unsent.slice(text.length);
+      } catch {
+        if (this.#unsent.includes(CTRL_C)) interrupt(EXIT.interrupted);
+        await sleep(RETRY_MS);
+      }
+    }
+    this.#isSending = false;
+  }
+
+  #give(command: Command): void {
+    this.#feed
+      .command(command)
+      .catch((error: unknown) => this.display.say([stdout.paint('red', inertLine(messageOf(error)))]));
+  }
+}

@@ -1,0 +1,15 @@
+import type { SessionView, Step } from './session-view.ts';
+
+/** Anything that git would take for an address. The engine says which of them it can clone. */
+export const isRepositoryUrl = (text: string): boolean => /^([a-z][a-z+]*:\/\/|git@)/i.test(text);
+
+/** The step of the user's own command in the last turn, once it has begun. A clone may come before it. */
+export function commandStepOf({ turn, steps }: SessionView): Step | undefined {
+  const last = turn?.command && turn.steps > 0 ? steps.at(-1) : undefined;
+  const isOwn = JSON.stringify(last?.payload) === JSON.stringify({ command: turn?.text });
+  return isOwn ? last : undefined;
+}
+
+export const NOTHING_CHANGED = 'It changed no file.';
+export const NO_HOST_TRIED = 'It tried no host.';
+export const HOSTS_TRIED = 'Hosts that it tried';
