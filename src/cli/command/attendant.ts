@@ -9,6 +9,7 @@ import type { Feed } from '../feed.ts';
 import { interrupt } from '../interruption.ts';
 import { stdout } from '../output.ts';
 import { HOST_CHOICES, hostQuestionLines } from '../present/network.ts';
+import { PortNews, previewLine } from '../present/ports.ts';
 import { dotted } from '../present/text.ts';
 import { hostDecisionOf } from '../run/decision.ts';
 import { TerminalDisplay } from './display.ts';
@@ -18,6 +19,7 @@ export const ESCAPE_HINT = 'Ctrl+] then q stops it';
 
 /** Between tries to hand keys to a command that has no terminal yet. */
 const RETRY_MS = 25;
+const MAX_PREVIEWS = 8;
 
 /**
  * Joins the user's terminal to a command's. Caisson takes keys only in a menu that Ctrl+] opens, while the
@@ -28,11 +30,14 @@ export class Attendant {
   /** After Ctrl+C nobody wants to sit through output that has piled up. */
   skipsBacklog = false;
   readonly #feed: Feed;
+  readonly #portNews = new PortNews(() => 'Ctrl+] then v');
   #menu: (PromiseWithResolvers<void> & { requestId: number | undefined }) | null = null;
   #announced: number | undefined;
   #unsent = '';
   #isSending = false;
   readonly #onData = (keys: string) => this.#press(keys);
+  readonly #complain = (error: unknown) =>
+    this.display.say([stdout.paint('red', inertLine(messageOf(error)))]);
   readonly #onResize = () => this.resize();
 
   constructor(feed: Feed) {
@@ -59,6 +64,7 @@ export class Attendant {
     const [request] = view.network.requests;
     if (!isWorking(view)) this.#closeMenu();
     if (this.#menu) return;
+    this.display.say(this.#portNews.lines(view.network, paint));
     if (request && request.id !== this.#announced)
       this.display.say([...hostQuestionLines(request, paint), paint('yellow', '  Press Ctrl+] to answer.')]);
     this.#announced = request?.id;
@@ -84,9 +90,17 @@ export class Attendant {
 
   #openMenu(): void {
     const { paint } = stdout;
-    const [request] = this.#feed.view.network.requests;
+    const {
+      requests: [request],
+      ports,
+    } = this.#feed.view.network;
     this.#menu = { ...Promise.withResolvers<void>(), requestId: request?.id };
-    const choices = dotted(['q stops the command', 'Ctrl+] sends that key', 'any other goes back']);
+    const choices = dotted([
+      'q stops the command',
+      ports.length > 0 && 'v previews',
+      'Ctrl+] sends that key',
+      'any other goes back',
+    ]);
     this.display.say([
       ...(request ? [...hostQuestionLines(request, paint), `  ${HOST_CHOICES}`] : []),
       paint('cyan', `Caisson: ${choices}`),
@@ -98,6 +112,7 @@ export class Attendant {
     this.#closeMenu();
     if (key === 'q' || key === CTRL_C) interrupt(EXIT.interrupted);
     else if (key === ESCAPE_KEY) this.#type(key);
+    else if (key === 'v') this.#preview();
     else if (decision && requestId !== undefined) this.#give({ type: 'host', id: requestId, decision });
     this.update();
   }
@@ -130,9 +145,12 @@ export class Attendant {
     this.#isSending = false;
   }
 
+  #preview(): void {
+    for (const { port } of this.#feed.view.network.ports.slice(0, MAX_PREVIEWS))
+      previewLine(this.#feed, port).then((line) => this.display.say([line]), this.#complain);
+  }
+
   #give(command: Command): void {
-    this.#feed
-      .command(command)
-      .catch((error: unknown) => this.display.say([stdout.paint('red', inertLine(messageOf(error)))]));
+    this.#feed.command(command).catch(this.#complain);
   }
 }

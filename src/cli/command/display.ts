@@ -49,6 +49,7 @@ export class TerminalDisplay implements Display {
 
   /** Caisson's own lines, amid the command's. */
   say(lines: string[]): void {
+    if (lines.length === 0) return;
     this.#startLine();
     this.#output.print(...lines.map((line) => `${LEGIBLE}\r\x1b[K${line}`));
   }

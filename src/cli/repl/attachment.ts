@@ -2,6 +2,7 @@ import { MAIN_AGENT, type TraceEvent } from '../../shared/events.ts';
 import { awaitsApproval } from '../../shared/session-view.ts';
 import type { Feed, News } from '../feed.ts';
 import { REPL_ADVICE } from '../present/advice.ts';
+import { PortNews } from '../present/ports.ts';
 import { Presenter } from '../present/presenter.ts';
 import { toApply } from '../present/review.ts';
 import { questionLines, runningStep } from '../present/session.ts';
@@ -26,6 +27,7 @@ export class Attachment {
   planShownAt = 0;
   readonly #console: Console;
   readonly #presenter: Presenter;
+  readonly #portNews = new PortNews((port) => `/preview ${port}`);
 
   constructor(feed: Feed, console: Console) {
     this.feed = feed;
@@ -84,6 +86,8 @@ export class Attachment {
   async #track({ type, agent }: TraceEvent): Promise<void> {
     if (type === 'question.asked' || !this.feed.view.question) this.#openQuestions();
     this.hostPrompt.update(this.feed.view.network);
+    if (type === 'ports.changed')
+      this.#console.print(...this.#portNews.lines(this.feed.view.network, this.#console.paint));
     if (type === 'plan.proposed') this.planShownAt = performance.now();
     if (type === 'turn.finished' || type === 'apply.finished') await this.#countUnapplied();
     if (agent !== MAIN_AGENT) return;

@@ -1,7 +1,8 @@
-import { BrowserWindow, dialog, nativeTheme } from 'electron';
+import { BrowserWindow, dialog, nativeTheme, shell } from 'electron';
+import { isPreviewUrl } from '../../shared/preview.ts';
 import { PAGE_URL } from './scheme.ts';
 
-/** The page gets no Node and no permission, and can neither leave nor open a window. */
+/** The page gets no Node and no permission, and can neither leave nor open a window. A preview goes to the user's browser. */
 export function openWindow(preload: string): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Caisson',
@@ -25,7 +26,13 @@ export function openWindow(preload: string): BrowserWindow {
   const { webContents } = window;
   webContents.session.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
   webContents.session.setPermissionCheckHandler(() => false);
-  webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  webContents.setWindowOpenHandler(({ url }) => {
+    if (isPreviewUrl(url))
+      shell
+        .openExternal(url)
+        .catch((error: unknown) => dialog.showErrorBox('Caisson could not open your browser', String(error)));
+    return { action: 'deny' };
+  });
   webContents.on('will-frame-navigate', (event) => event.preventDefault());
   void window.loadURL(PAGE_URL).catch((error: unknown) => {
     // A window that closes while it loads rejects too.

@@ -3,6 +3,7 @@ import { clip } from '../../shared/format.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import { Tasks } from '../conversation/plan-card.tsx';
 import { NetworkSection } from '../network/network-section.tsx';
+import { Previews } from '../network/previews.tsx';
 import { hrefOf } from '../routes.ts';
 import { useSession } from '../session/context.ts';
 import { Few } from '../ui/bounded.tsx';
@@ -21,6 +22,7 @@ export function Inspector({ agent }: { agent: string }) {
       aria-label="Progress"
       className="w-60 shrink-0 space-y-4 overflow-y-auto border-l px-4 py-3 xl:w-72"
     >
+      <Previews />
       <Todos />
       {plan && (
         <Section title="Tasks">

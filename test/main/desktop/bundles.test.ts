@@ -124,7 +124,7 @@ it('takes a port only from the top frame of its own page', async () => {
   expect(sent).toHaveBeenCalledTimes(3);
 });
 
-it('sandboxes the page, and denies navigation, windows and permissions', async () => {
+it('sandboxes the page, and denies navigation and permissions', async () => {
   const { window } = await openWindow();
   expect(window.options.webPreferences).toMatchObject({
     sandbox: true,
@@ -134,11 +134,27 @@ it('sandboxes the page, and denies navigation, windows and permissions', async (
   });
   const unread = undefined as never;
   expect(isPrevented(window.webContents, 'will-frame-navigate')).toBe(true);
-  expect(window.onOpen?.(unread)).toEqual({ action: 'deny' });
   expect(window.onCheck?.(null, 'media', '', unread)).toBe(false);
   const decide = vi.fn();
   window.onRequest?.(unread, 'media', decide, unread);
   expect(decide).toHaveBeenCalledExactlyOnceWith(false);
+});
+
+it("opens no window, and hands the browser a preview's address and no other", async () => {
+  const { window, seen } = await openWindow();
+  const name = `${'a1'.repeat(16)}.localhost`;
+  const preview = `http://${name}:4000/`;
+  const others = [
+    'file:///a',
+    'http://localhost:4000/',
+    `http://${name}.invalid:4000/`,
+    `http://${name}:1@a.invalid/`,
+    `${preview}?a`,
+    `x${preview}`,
+  ];
+  for (const url of [preview, ...others])
+    expect(window.onOpen?.({ url } as Electron.HandlerDetails)).toEqual({ action: 'deny' });
+  expect(seen.openedOutside).toEqual([preview]);
 });
 
 it('serves the built page, and nothing else, from a secure scheme under the CSP', async () => {

@@ -39,6 +39,7 @@ export function makeElectron({ isFirstInstance }: { isFirstInstance: boolean }) 
     pages: new Map<string, Parameters<Electron.Protocol['handle']>[1]>(),
     windows: [] as BrowserWindow[],
     errors: [] as string[],
+    openedOutside: [] as string[],
     isReady: false,
     exitCode: Promise.withResolvers<number | undefined>(),
   };
@@ -97,12 +98,16 @@ export function makeElectron({ isFirstInstance }: { isFirstInstance: boolean }) 
     focus = () => void (this.state = this.isMinimized() ? this.state : 'focused');
   }
 
+  const shell = {
+    openExternal: async (url) => void seen.openedOutside.push(url),
+  } satisfies Part<Electron.Shell, 'openExternal'>;
+
   const ipcMain = new EventEmitter();
   const nativeTheme = { shouldUseDarkColors: false } satisfies Partial<Electron.NativeTheme>;
 
   return {
     seen,
-    inMain: { app, protocol, dialog, ipcMain, nativeTheme, BrowserWindow },
+    inMain: { app, protocol, dialog, ipcMain, nativeTheme, shell, BrowserWindow },
     inPreloadOf: (senderFrame: Frame | null) => ({
       ipcRenderer: {
         postMessage(channel, message, ports = []) {

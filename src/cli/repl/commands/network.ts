@@ -1,8 +1,9 @@
 import type { Settings } from '../../../shared/commands.ts';
-import { NETWORK_MODES, parseRule } from '../../../shared/hosts.ts';
 import { Problem } from '../../../shared/errors.ts';
+import { NETWORK_MODES, parseRule } from '../../../shared/hosts.ts';
 import { describeRules, MODE_MEANINGS, splitRules } from '../../../shared/network-text.ts';
 import { trafficLines } from '../../present/network.ts';
+import { previewLine } from '../../present/ports.ts';
 import { factLines } from '../../present/session.ts';
 import { indented } from '../../present/text.ts';
 import type { Chat } from '../chat.ts';
@@ -42,6 +43,19 @@ async function network(chat: Chat, rest: string): Promise<void> {
   chat.note(USAGE);
 }
 
+async function preview(chat: Chat, rest: string): Promise<void> {
+  const feed = await chat.feed();
+  if (/^\d{1,5}$/.test(rest)) return chat.console.print(await previewLine(feed, Number(rest)));
+  const ports = feed.view.network.ports.map(({ port }) => port);
+  throw wrongUse(`/preview PORT. Listening now: ${ports.join(', ') || 'nothing'}`);
+}
+
 export const NETWORK_COMMANDS: ReplCommand[] = [
   { name: '/network', takes: '[CHANGE]', does: 'show or change what the sandbox may reach', run: network },
+  {
+    name: '/preview',
+    takes: 'PORT',
+    does: "give an address at which your browser shows a sandbox's port",
+    run: preview,
+  },
 ];
