@@ -20,11 +20,22 @@ export async function setUp(script: Script = [], files: Files = { 'README.md': '
     await scratch.remove();
     expect(model.rejections).toEqual([]);
   });
-  const env = { ...scratch.env, ...model.env, CAISSON_MODEL: STRICT_MODELS.compatible };
+  /** No test looks a real name up: those under `.test` lead to this machine, and the rest nowhere. */
+  const lookedUp: string[] = [];
+  const resolve = async (name: string) => {
+    lookedUp.push(name);
+    if (name.endsWith('.test')) return ['127.0.0.1'];
+    throw Object.assign(new Error('No such name'), { code: 'ENOTFOUND' });
+  };
+  const env: Record<string, string> = {
+    ...scratch.env,
+    ...model.env,
+    CAISSON_MODEL: STRICT_MODELS.compatible,
+  };
 
   /** Caisson in this process, on the real engine. */
   function open(presence: Presence = 'none') {
-    const caisson = openCaisson({ root: ROOT, presence, env });
+    const caisson = openCaisson({ root: ROOT, presence, env, resolve });
     let closing: Promise<void> | undefined;
     const close = () => (closing ??= caisson.close());
     onTestFinished(close);
@@ -60,12 +71,19 @@ export async function setUp(script: Script = [], files: Files = { 'README.md': '
         apply: (options: object = {}) => command({ type: 'apply', ...options }),
       };
     }
-    const create = async (settings: Settings = {}) =>
+    const create = async (settings: Partial<Parameters<Api['sessions']['create']>[0]> = {}) =>
       attach(await api.sessions.create({ project: scratch.project, ...settings }));
     return { api, close, attach, create };
   }
 
-  return { ...scratch, env, model, open, session: (settings?: Settings) => open().create(settings) };
+  return {
+    ...scratch,
+    env,
+    model,
+    lookedUp,
+    open,
+    session: (settings?: Settings) => open().create(settings),
+  };
 }
 
 export const responsesOf = (view: SessionView): string[] => view.steps.map(({ response }) => response);

@@ -20,6 +20,9 @@ export type Resolve = (name: string) => Promise<string[]>;
 export const systemResolver: Resolve = async (name) =>
   (await lookup(name, { all: true })).map(({ address }) => address);
 
+/** A scan must not fill the trace. Past this many in one step, or between two, connections are only dropped. */
+const MAX_REFUSALS = 1000;
+
 /** The only way out of a session: each connection is judged, made by the host, and recorded. */
 export class Network {
   readonly permissions: Permissions;
@@ -30,6 +33,7 @@ export class Network {
   readonly #steps = new Map<number, boolean>();
   readonly #live = new Map<Duplex, () => void>();
   #proxy: ((connection: Duplex) => void) | undefined;
+  #refusals = 0;
   #isClosed = false;
 
   constructor(trace: Trace, env: NodeJS.ProcessEnv, resolve: Resolve) {
@@ -47,6 +51,7 @@ export class Network {
   /** Credits the step with the connections made meanwhile, and with their bytes so far. */
   async during<Result>(step: number, canAsk: boolean, work: () => Promise<Result>): Promise<Result> {
     this.#steps.set(step, canAsk);
+    this.#refusals = 0;
     try {
       return await work();
     } finally {
@@ -57,10 +62,16 @@ export class Network {
   }
 
   async connect(target: Target, carriage: Carriage): Promise<Upstream> {
+    if (this.#refusals >= MAX_REFUSALS)
+      throw new Refusal('Refused by Caisson: too many connections were refused.');
     const steps = [...this.#steps.keys()];
     const record = (allowed: boolean, addresses: string[], error: string | null) => {
       if (this.#isClosed) throw new Refusal('The session is closed.');
       this.#trace.append('network.connected', { steps, ...target, allowed, addresses, error });
+      if (allowed || ++this.#refusals !== MAX_REFUSALS) return;
+      this.#trace.append('notice', {
+        text: `After ${MAX_REFUSALS} refusals, no connection is made or recorded until the next step.`,
+      });
     };
     let [addresses, upstream]: [string[], Upstream | null] = [[], null];
     try {
@@ -110,8 +121,12 @@ export class Network {
     if (canAsk && (await this.permissions.ask(request))) return;
     const { address, host, port } = request;
     const place = formatTarget(request);
+    const nature =
+      address === host
+        ? 'is a private address'
+        : `leads to the private address ${formatTarget({ host: address ?? '', port })}`;
     const fault = address
-      ? `${address === host ? `${place} is` : `${place} leads to`} the private address ${formatTarget({ host: address, port })}, which the user has not permitted`
+      ? `${place} ${nature}, which the user has not permitted`
       : `the user has not permitted ${place}`;
     throw new Refusal(
       `Refused by Caisson: ${fault}. Do without it, or tell the user that you need it and why.`,

@@ -11,7 +11,6 @@ const POLICY = [
   "form-action 'self'",
   "frame-ancestors 'none'",
   "base-uri 'self'",
-  "webrtc 'block'",
   'sandbox allow-scripts allow-same-origin allow-forms allow-modals',
 ].join('; ');
 

@@ -57,8 +57,11 @@ export function grantedBy(list: string, line: number, warn: Warn): ToolName[] {
     .flatMap((item) => {
       if (EVERYTHING.test(item)) return WORK_TOOLS;
       const tool = toolNamed(item);
-      if (tool) return [tool];
-      if (item.includes('(')) warn(`${item} is left out: a tool cannot be limited to a pattern`);
+      // A file written for another product did not mean to let its agent ask for hosts here.
+      const needsOwnName = tool?.startsWith('web_') && tool !== item.toLowerCase();
+      if (tool && !needsOwnName) return [tool];
+      if (needsOwnName) warn(`${item} is left out: it reaches the network, so it must be named ${tool}`);
+      else if (item.includes('(')) warn(`${item} is left out: a tool cannot be limited to a pattern`);
       else if (item.toLowerCase() !== 'none') warn(`${item} is left out: there is no such tool`);
       return [];
     });
