@@ -136,7 +136,7 @@ describe('denials', () => {
     'disallowed_tools: Bsah',
     'disallowed_tools: ba*',
     'disallowed_tools: !Bash',
-    'disallowed_tools: Bash\ndisallowed_tools: WebFetch',
+    'disallowed_tools: Bash\ndisallowed_tools: NotebookRead',
     'tools:\n  bash: false',
     'permission:\n  bash: deny\n  edit: allow',
     'permission:\n  bash:\n    "*": allow\n    "git push": ask',
