@@ -29,6 +29,7 @@ test('a command runs on a clone with no model, takes keys, and ends with its fil
     /It changed 1 file.*made\.txt.*example\.invalid:80 refused/,
   );
   await expect(app.button('Resume')).toBeHidden();
+  await expect(app.timeline).not.toContainText('To the model');
   await app.shoot('command-ended');
 
   await app.send('ls');

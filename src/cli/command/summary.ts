@@ -1,4 +1,10 @@
-import { commandStepOf, HOSTS_TRIED, NO_HOST_TRIED, NOTHING_CHANGED } from '../../shared/command-turn.ts';
+import {
+  commandStepOf,
+  HOSTS_TRIED,
+  isClone,
+  NO_HOST_TRIED,
+  NOTHING_CHANGED,
+} from '../../shared/command-turn.ts';
 import { count, describeStatus, formatDuration } from '../../shared/format.ts';
 import { trafficOf } from '../../shared/network-text.ts';
 import type { Step } from '../../shared/session-view.ts';
@@ -24,7 +30,7 @@ const cloneChangesLines = (id: string, { n, outcome: { files } }: Step, paint: P
     : [];
 
 /** How the user's command ended, what it changed and which hosts it tried. */
-export async function summaryLines(feed: Feed, isClone: boolean, paint: Paint): Promise<string[]> {
+export async function summaryLines(feed: Feed, paint: Paint): Promise<string[]> {
   const { id, view, state } = feed;
   const step = commandStepOf(view);
   if (!step) {
@@ -40,7 +46,7 @@ export async function summaryLines(feed: Feed, isClone: boolean, paint: Paint): 
     ];
   }
   const { status, exitCode, ms, network } = step.outcome;
-  const changes = isClone
+  const changes = isClone(view)
     ? cloneChangesLines(id, step, paint)
     : await turnChangesLines(feed, shellAdvice(id), paint);
   return [

@@ -54,7 +54,7 @@ export function run(words: string[], options: RunOptions): Promise<ExitCode> {
     if (attendant) stderr.print(stderr.paint('dim', `Keys go to the command. ${ESCAPE_HINT}.`));
     try {
       await relay(feed, { type: 'run', command, clone }, attendant).finally(() => attendant?.close());
-      stderr.print(...(await summaryLines(feed, clone !== undefined, stderr.paint)));
+      stderr.print(...(await summaryLines(feed, stderr.paint)));
       return exitCodeAfter(feed);
     } finally {
       await feed.close();

@@ -1,3 +1,4 @@
+import { isClone } from '../../shared/command-turn.ts';
 import { count } from '../../shared/format.ts';
 import { awaitsApproval } from '../../shared/session-view.ts';
 import { HostQuestion } from '../network/host-question.tsx';
@@ -50,7 +51,7 @@ export function NextMove() {
         </Notice>
       )}
       <Failure error={review.error} />
-      {review.isCurrent && review.files.length > 0 && <ChangedFiles />}
+      {review.isCurrent && review.files.length > 0 && !isClone(view) && <ChangedFiles />}
     </>
   );
 }

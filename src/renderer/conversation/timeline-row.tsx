@@ -16,7 +16,7 @@ import type { EventData, TurnEnding } from '../../shared/events.ts';
 import type { Change } from '../../shared/files.ts';
 import { clip, count, formatDuration } from '../../shared/format.ts';
 import { visibleChanges } from '../../shared/project-event.ts';
-import type { TimelineEvent } from '../../shared/session-view.ts';
+import { agentOf, type TimelineEvent } from '../../shared/session-view.ts';
 import { inert } from '../../shared/terminal-text.ts';
 import { FileChanges, PathProblems } from '../files/file-changes.tsx';
 import { hrefOf } from '../routes.ts';
@@ -42,7 +42,8 @@ export function TimelineRow({ event: { type, data, seq, agent } }: { event: Time
     case 'turn.finished':
       return <Ending ending={data} />;
     case 'message':
-      return <MessageRow message={data} />;
+      // With no model, what is noted for one has no reader.
+      return agentOf(view, agent).config && <MessageRow message={data} />;
     case 'notice':
       return <Note icon={Info} text={data.text} className="text-warn" />;
     case 'model.replied':

@@ -21,10 +21,11 @@ const listed = (items: string[]) => inertLine(items.join(', '));
 export function SetupSection({ agent }: { agent: string }) {
   const { id, view, state } = useSession();
   const [dialog, setDialog] = useState<'limits' | 'clear' | null>(null);
+  const hasModel = agentOf(view, agent).config !== null;
   const close = () => setDialog(null);
   const controls = (
     <>
-      {!isTurnOpen(state) && (
+      {hasModel && !isTurnOpen(state) && (
         <IconButton icon={Eraser} label="Clear the conversation" onClick={() => setDialog('clear')} />
       )}
       <IconButton icon={SlidersHorizontal} label="Limits and files" onClick={() => setDialog('limits')} />
@@ -37,12 +38,14 @@ export function SetupSection({ agent }: { agent: string }) {
           facts={{
             Id: <span className="font-mono select-all">{id}</span>,
             Folder: <span title={inertLine(view.project)}>{folderName(view.project)}</span>,
-            Total: `${formatTokens(view.spend.tokens)} tokens, ${formatCost(view.spend)}`,
+            Total: hasModel && `${formatTokens(view.spend.tokens)} tokens, ${formatCost(view.spend)}`,
           }}
         />
-        <Disclosure summary="What loaded">
-          <Loaded agent={agent} />
-        </Disclosure>
+        {hasModel && (
+          <Disclosure summary="What loaded">
+            <Loaded agent={agent} />
+          </Disclosure>
+        )}
       </div>
       {dialog === 'limits' && <LimitsDialog onClose={close} />}
       {dialog === 'clear' && <ClearDialog onClose={close} />}

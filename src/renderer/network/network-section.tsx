@@ -51,7 +51,7 @@ export function NetworkSection() {
         <input
           aria-label="Host to permit"
           className="input"
-          placeholder="A host, or npm, pypi…"
+          placeholder="Host or preset"
           spellCheck={false}
           value={typed}
           onChange={({ target }) => setTyped(target.value)}

@@ -19,7 +19,9 @@ export function StartScreen() {
   const info = useQuery(loadInfo);
   const checkups = useQuery(loadCheckups, changes);
   const setup = useQuery(loadSetup, changes);
-  const lastProject = useSessionList(({ sessions }) => sessions?.find(({ demo }) => !demo)?.project);
+  const lastProject = useSessionList(
+    ({ sessions }) => sessions?.find(({ demo, model }) => !demo && model)?.project,
+  );
   const [draft, update] = useStartDraft();
   const lookAgain = () => setChanges((n) => n + 1);
 
