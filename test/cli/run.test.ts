@@ -68,6 +68,7 @@ test('a URL is cloned in the sandbox, and only what the command changed is told'
     'cat theirs.txt; touch new',
   ]);
   expect([code, stdout]).toEqual([0, 'cloned\n']);
+  expect(stderr).not.toContain('It has no agents');
   expect(stderr).toMatch(/1 file changed in the clone:\n +added +new\n[^]*It tried no host/);
 
   const missing = await runCli(place, ['run', '--clone', `${repository.url}missing`, '--', 'true']);

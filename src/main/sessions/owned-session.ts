@@ -26,6 +26,8 @@ export interface Opening extends Settings {
   demo?: boolean;
   untrusted?: boolean;
   commandOnly?: boolean;
+  /** The folder is empty, so what it lacks says nothing of the repository to come. */
+  forClone?: boolean;
 }
 
 export interface OwnerHooks {
@@ -55,12 +57,12 @@ export class OwnedSession {
 
   /** Records a new session, once its settings are known to work. */
   async begin(project: string, opening: Opening, engineAnswers: Promise<unknown>): Promise<void> {
-    const { demo = false, untrusted = false, commandOnly, ...settings } = opening;
+    const { demo = false, untrusted = false, commandOnly, forClone, ...settings } = opening;
     const unloaded = untrusted ? await this.runner.distrust() : null;
     const prepared = commandOnly ? null : await this.runner.prepareConfig(settings);
     await engineAnswers;
     this.#trace.append('session.started', { project, demo, untrusted });
-    if (unloaded) this.#trace.append('notice', { text: unloaded });
+    if (unloaded && !forClone) this.#trace.append('notice', { text: unloaded });
     this.#setLimits(settings);
     prepared?.record();
   }

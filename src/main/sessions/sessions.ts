@@ -77,7 +77,9 @@ export class Sessions {
     engine.catch(() => {});
     const session = this.#load(randomBytes(6).toString('hex'));
     try {
-      await (await session.acquire(project))?.begin(project, opening, engine);
+      await (
+        await session.acquire(project)
+      )?.begin(project, { ...opening, forClone: folder === null }, engine);
       return session.trace.id;
     } catch (error) {
       await session.release();
