@@ -38,6 +38,7 @@ export class Attendant {
   readonly #onData = (keys: string) => this.#press(keys);
   readonly #complain = (error: unknown) =>
     this.display.say([stdout.paint('red', inertLine(messageOf(error)))]);
+  readonly #onExit = () => this.close();
   readonly #onResize = () => this.resize();
 
   constructor(feed: Feed) {
@@ -45,6 +46,7 @@ export class Attendant {
     process.stdin.setRawMode(true).setEncoding('utf8').on('data', this.#onData);
     process.stdin.on('error', () => interrupt(EXIT.interrupted));
     stdout.stream.on('resize', this.#onResize);
+    process.once('exit', this.#onExit);
   }
 
   /** Resolves when the command's output may be shown. */
@@ -73,6 +75,7 @@ export class Attendant {
   close(): void {
     this.#closeMenu();
     this.display.end();
+    process.off('exit', this.#onExit);
     stdout.stream.off('resize', this.#onResize);
     process.stdin.off('data', this.#onData).pause();
     // The terminal may have hung up.
