@@ -46,7 +46,11 @@ export function parseHost(text: string): { host: string; port: number | null } |
   const [, name = '', digits] = /^(\[[\da-f:.]+\]|[^\s/:@?#[\]\\%*]+)(?::(\d{1,5}))?$/i.exec(text) ?? [];
   const port = digits === undefined ? null : Number(digits);
   const host = URL.parse(`http://${name}`)?.hostname.replace(/^\[|\]$|\.$/g, '');
-  const isValid = host && /^[\w.:-]{1,253}$/.test(host) && (port === null || (port > 0 && port < 65_536));
+  const isValid =
+    host &&
+    /^[\w.:-]{1,253}$/.test(host) &&
+    !host.split('.').includes('') &&
+    (port === null || (port > 0 && port < 65_536));
   return isValid ? { host, port } : null;
 }
 

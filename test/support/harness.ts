@@ -24,6 +24,7 @@ export async function setUp(script: Script = [], files: Files = { 'README.md': '
   const lookedUp: string[] = [];
   const resolve = async (name: string) => {
     lookedUp.push(name);
+    if (name === 'twice.test') return ['127.0.0.1', '127.0.0.2'];
     if (name.endsWith('.test')) return ['127.0.0.1'];
     throw Object.assign(new Error('No such name'), { code: 'ENOTFOUND' });
   };

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, createServer as createRawServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 
@@ -41,4 +41,20 @@ export async function serveHttps(folder: string, handler: RequestListener) {
   );
   const server = createSecureServer({ key: readFileSync(key), cert: readFileSync(certificate) }, handler);
   return { ...(await listen(server)), certificate };
+}
+
+/** Answers the first bytes of each connection with whatever it likes, HTTP or not. */
+export async function serveRaw(answer: (socket: Socket, request: string) => void) {
+  const sockets = new Set<Socket>();
+  const server = createRawServer((socket) => {
+    sockets.add(socket);
+    socket.on('error', () => {}).on('close', () => sockets.delete(socket));
+    socket.once('data', (bytes) => answer(socket, bytes.toString()));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return { port: (server.address() as AddressInfo).port, open: () => sockets.size };
 }

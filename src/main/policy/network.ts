@@ -32,6 +32,8 @@ export class Network {
   /** The running steps, and whether anyone could be asked for each. */
   readonly #steps = new Map<number, boolean>();
   readonly #live = new Map<Duplex, () => void>();
+  /** Ends and records each connection that is still being made. */
+  readonly #pending = new Set<() => void>();
   #proxy: ((connection: Duplex) => void) | undefined;
   #refusals = 0;
   #isClosed = false;
@@ -74,10 +76,19 @@ export class Network {
       });
     };
     let [addresses, upstream]: [string[], Upstream | null] = [[], null];
+    const making = new AbortController();
+    const giveUp = () => {
+      making.abort();
+      record(true, addresses, `${formatTarget(target)} had not answered when the session was closed.`);
+    };
     try {
       const proxy = proxyFor(this.#env, target, carriage);
       addresses = await this.#admit(target, proxy !== null);
-      upstream = await (proxy ? connectThrough(proxy, target, carriage) : connectDirectly(target, addresses));
+      if (this.#isClosed) throw new Refusal('The session is closed.');
+      this.#pending.add(giveUp);
+      upstream = await (proxy
+        ? connectThrough(proxy, target, carriage, making.signal)
+        : connectDirectly(target, addresses, making.signal));
       record(true, addresses, null);
     } catch (error) {
       upstream?.socket.destroy();
@@ -87,6 +98,8 @@ export class Network {
         : `${formatTarget(target)} could not be reached (${codeOf(error) ?? messageOf(error)}).`;
       record(!isRefusal, addresses, reason);
       throw isRefusal ? error : new Error(reason);
+    } finally {
+      this.#pending.delete(giveUp);
     }
     this.#count(upstream, target, steps);
     return upstream;
@@ -104,16 +117,14 @@ export class Network {
     const addresses = isIP(host)
       ? [host]
       : await this.#resolve(host).catch((error: unknown) => (isProxied ? [] : Promise.reject(error)));
-    const usable = addresses.filter(
-      (address) => isPublic(address) || this.permissions.covers({ host: address, port }),
-    );
-    const [first] = addresses;
+    const isUsable = (address: string) =>
+      isPublic(address) || this.permissions.covers({ host: address, port });
+    const usable = addresses.filter(isUsable);
+    if (!isProxied && usable.length > 0) return usable;
     // A proxy looks the name up again and may pick any of them, so there all must be fit.
-    if (first === undefined || (isProxied ? usable.length === addresses.length : usable.length > 0))
-      return usable;
-    const address = addresses.find((found) => !usable.includes(found)) ?? first;
-    await this.#require({ host, port, address });
-    return [address];
+    const needed = isProxied ? addresses : addresses.slice(0, 1);
+    for (const address of needed) if (!isUsable(address)) await this.#require({ host, port, address });
+    return needed;
   }
 
   async #require(request: HostRequest): Promise<void> {
@@ -151,6 +162,8 @@ export class Network {
   }
 
   close(): void {
+    for (const giveUp of this.#pending) giveUp();
+    this.#pending.clear();
     this.#isClosed = true;
     for (const [socket, count] of this.#live) {
       socket.destroy();

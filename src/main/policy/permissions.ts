@@ -73,6 +73,7 @@ export class Permissions {
     if (decision === 'project') store.projectHosts.add(view.project, rules);
     this.#close(id, decision, decision !== 'no');
     if (decision === 'session') this.change({ allow: rules }, 'user');
+    else this.#reconsider();
   }
 
   /** No step runs any more, so nothing is held for one, and what was said for one lapses. */

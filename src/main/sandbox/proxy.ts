@@ -1,4 +1,4 @@
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { messageOf } from '../../shared/errors.ts';
 import { parseHost, type Target } from '../../shared/hosts.ts';
@@ -9,6 +9,9 @@ import type { Carriage, Upstream } from './upstream.ts';
 export class Refusal extends Error {}
 
 export type Connect = (target: Target, carriage: Carriage) => Promise<Upstream>;
+
+/** Requests that wait behind another on one connection. apt sends ten. */
+const MAX_PIPELINED = 100;
 
 const statusFor = (error: unknown) => (error instanceof Refusal ? 403 : 502);
 
@@ -26,7 +29,7 @@ export function createProxy(connect: Connect): (connection: Duplex) => void {
     requireHostHeader: false,
   });
 
-  server.on('request', (incoming, response) => {
+  const passOn: RequestListener = (incoming, response) => {
     const url = URL.parse(incoming.url ?? '');
     const target = url?.protocol === 'http:' ? targetOf(url) : null;
     if (!url || !target)
@@ -42,6 +45,21 @@ export function createProxy(connect: Connect): (connection: Duplex) => void {
       },
       (error: unknown) => answerInWords(response, statusFor(error), messageOf(error)),
     );
+  };
+
+  // One at a time, so that the limit on tunnels also limits the host's sockets.
+  const pipelined = new WeakMap<Duplex, number>();
+  server.on('request', (incoming, response) => {
+    if (response.socket) return passOn(incoming, response);
+    const { socket } = incoming;
+    const count = (more: number) => pipelined.set(socket, (pipelined.get(socket) ?? 0) + more);
+    if (pipelined.get(socket) === MAX_PIPELINED) return void socket.destroy();
+    count(1);
+    return void response.once('socket', () => {
+      count(-1);
+      // Node is still handing the socket over.
+      process.nextTick(passOn, incoming, response);
+    });
   });
 
   server.on('connect', (incoming, client: Duplex, head) => {

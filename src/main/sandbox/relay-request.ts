@@ -15,11 +15,22 @@ const HOP_BY_HOP = new Set([
   'proxy-authorization',
   'proxy-authenticate',
   'te',
+  // Trailers are not passed on, and Node throws at announcing them on a message that is not chunked.
+  'trailer',
   'upgrade',
 ]);
 
-export const endToEnd = (headers: IncomingHttpHeaders): IncomingHttpHeaders =>
-  Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.has(name)));
+/** Unless it is listened for, such an answer ends Node's request with neither a response nor an error. */
+export const UNASKED_UPGRADE = 'the server switched to another protocol';
+
+/** The length goes last: once Node has seen it, it garbles or rejects a file name that is not ASCII. */
+export const endToEnd = ({
+  'content-length': length,
+  ...headers
+}: IncomingHttpHeaders): IncomingHttpHeaders => ({
+  ...Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.has(name))),
+  ...(length !== undefined && { 'content-length': length }),
+});
 
 export function answerInWords(response: ServerResponse, status: number, text: string): void {
   if (response.headersSent) response.destroy();
@@ -39,7 +50,11 @@ export function relayRequest(
 ): void {
   const fail = (error: unknown) =>
     answerInWords(response, 502, `Caisson could not pass this on: ${messageOf(error)}`);
-  response.on('close', () => socket.destroy());
+  response.on('close', () => {
+    socket.destroy();
+    // Many clients read no answer until they have sent everything.
+    incoming.unpipe().resume();
+  });
   try {
     const outgoing = request({
       method: incoming.method,
@@ -48,7 +63,11 @@ export function relayRequest(
       setHost: false,
       createConnection: () => socket,
     });
-    outgoing.on('error', fail).on('response', (answer) => {
+    let received: IncomingMessage | undefined;
+    outgoing.on('error', (error) => received?.complete || fail(error));
+    outgoing.on('upgrade', () => fail(new Error(UNASKED_UPGRADE)));
+    outgoing.on('response', (answer) => {
+      received = answer;
       try {
         response.writeHead(answer.statusCode ?? 502, adjust(endToEnd(answer.headers)));
         pipeline(answer, response, () => {});

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { type IncomingMessage, request } from 'node:http';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
+import { unescape } from 'node:querystring';
 import { connect as connectSecurely } from 'node:tls';
 import { messageOf, Problem } from '../../shared/errors.ts';
 import { formatTarget, type Target } from '../../shared/hosts.ts';
@@ -67,21 +68,41 @@ async function established(socket: Socket, event: string): Promise<Socket> {
 }
 
 /** Connects to the very addresses that were judged, so that a second look-up cannot give others. */
-export async function connectDirectly({ host, port }: Target, addresses: string[]): Promise<Upstream> {
+export async function connectDirectly(
+  { host, port }: Target,
+  addresses: string[],
+  signal: AbortSignal,
+): Promise<Upstream> {
   const lookup: LookupFunction = (_, __, found) =>
     found(
       null,
       addresses.map((address) => ({ address, family: isIP(address) })),
     );
-  const socket = connect({ host, port, lookup, autoSelectFamily: true, allowHalfOpen: true, noDelay: true });
+  const socket = connect({
+    host,
+    port,
+    lookup,
+    autoSelectFamily: true,
+    allowHalfOpen: true,
+    noDelay: true,
+    signal,
+  });
   return { socket: await established(socket, 'connect'), proxyHeaders: null };
 }
 
-export async function connectThrough(proxy: URL, target: Target, carriage: Carriage): Promise<Upstream> {
+export async function connectThrough(
+  proxy: URL,
+  target: Target,
+  carriage: Carriage,
+  signal: AbortSignal,
+): Promise<Upstream> {
   const isSecure = proxy.protocol === 'https:';
   const place = {
     host: proxy.hostname.replace(/^\[|\]$/g, ''),
     port: Number(proxy.port || (isSecure ? 443 : 80)),
+    // Or its end would close both directions, and cut off a reader that is behind.
+    allowHalfOpen: true,
+    signal,
   };
   const socket = isSecure
     ? await established(
@@ -89,7 +110,7 @@ export async function connectThrough(proxy: URL, target: Target, carriage: Carri
         'secureConnect',
       )
     : await established(connect({ ...place, noDelay: true }), 'connect');
-  const login = Buffer.from(`${decodeURIComponent(proxy.username)}:${decodeURIComponent(proxy.password)}`);
+  const login = Buffer.from(`${unescape(proxy.username)}:${unescape(proxy.password)}`);
   const proxyHeaders: Record<string, string> = proxy.username
     ? { 'proxy-authorization': `Basic ${login.toString('base64')}` }
     : {};

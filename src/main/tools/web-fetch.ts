@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import * as z from 'zod';
 import { LINE_CHARS, pageOf } from './pages.ts';
 import { defineTool, ToolFailure } from './tool.ts';
@@ -5,10 +6,12 @@ import { getPage, type WebPage } from './web.ts';
 
 /** Converting takes time that grows faster than the page, and holds up the run. */
 const MAX_TAGS = 40_000;
+/** Deep nesting, or a long run of spaces, would take far longer within that many tags. */
+const CONVERT_MS = 2000;
 
 async function markdownOf(html: string, { url }: WebPage): Promise<string> {
   const { default: Turndown } = await import('turndown');
-  return new Turndown({ headingStyle: 'atx', codeBlockStyle: 'fenced', bulletListMarker: '-' })
+  const converter = new Turndown({ headingStyle: 'atx', codeBlockStyle: 'fenced', bulletListMarker: '-' })
     .remove(['head', 'title', 'script', 'style', 'noscript', 'template', 'nav'])
     .addRule('no images', { filter: 'img', replacement: () => '' })
     .addRule('whole addresses', {
@@ -19,8 +22,12 @@ async function markdownOf(html: string, { url }: WebPage): Promise<string> {
           ? `[${text}](${to.href})`
           : text;
       },
-    })
-    .turndown(html);
+    });
+  return runInNewContext(
+    'convert()',
+    { convert: () => converter.turndown(html) },
+    { timeout: CONVERT_MS },
+  ) as string;
 }
 
 export const webFetch = defineTool({

@@ -6,6 +6,7 @@ import { unlessAborted } from '../../shared/abort.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { formatBytes } from '../../shared/format.ts';
 import { targetOf } from '../sandbox/proxy.ts';
+import { UNASKED_UPGRADE } from '../sandbox/relay-request.ts';
 import { type StepContext, ToolFailure } from './tool.ts';
 
 const MAX_BYTES = 3 * 1024 * 1024;
@@ -54,6 +55,10 @@ async function getOnce({ network, abilities, signal }: StepContext, url: URL | n
       signal: AbortSignal.any([signal, AbortSignal.timeout(WAIT_MS)]),
       createConnection: () =>
         isSecure ? secure({ socket, host, servername: isIP(host) ? undefined : host, ca }) : socket,
+    });
+    asking.on('upgrade', (_, switched) => {
+      switched.destroy();
+      asking.emit('error', new Error(`${url.href} gave no page: ${UNASKED_UPGRADE}.`));
     });
     const [answer] = (await once(asking.end(), 'response')) as [IncomingMessage];
     asking.on('error', () => {});

@@ -244,3 +244,38 @@ test('a scan is cut off, with a notice, and the next step is not', async () => {
   expect(responsesOf(view)).toEqual([expect.stringContaining('too many connections were refused'), 'hello']);
   expect(view.timeline.filter(({ type }) => type === 'notice')).toHaveLength(1);
 });
+
+test("behind the user's proxy, each private address of a name needs permitting", async () => {
+  const proxy = await serveHttp();
+  const world = await setUp([bash('curl -s http://twice.test/')]);
+  world.env.http_proxy = `http://127.0.0.1:${proxy.port}`;
+  const session = await world.open('prompt').create({ network: { allow: ['twice.test'] } });
+  let view = await session.send();
+  view = await session.run({ type: 'host', id: view.network.requests[0]!.id, decision: 'once' });
+  view = await session.until((now) => stateOf(now) !== 'running');
+  expect([view.network.requests[0]?.address, proxy.connections()]).toEqual(['127.0.0.2', 0]);
+  view = await session.run({ type: 'host', id: view.network.requests[0]!.id, decision: 'once' });
+  expect(responsesOf(view)).toEqual(['hello']);
+});
+
+test("an address with dots after it is not left to the user's proxy as a name", async () => {
+  const proxy = await serveHttp();
+  const world = await setUp([call('web_fetch', { url: 'http://127.0.0.1../' })]);
+  world.env.http_proxy = `http://127.0.0.1:${proxy.port}`;
+  const view = await (await world.session({ network: { mode: 'open' } })).send();
+  expect([view.steps[0]?.outcome.status, proxy.connections()]).toEqual(['failed', 0]);
+});
+
+test('an answer for the project also answers the other questions that it covers', async () => {
+  const { port } = await serveHttp();
+  const world = await setUp([
+    bash(`curl -s http://a.test:${port}/ & curl -s http://b.test:${port}/; wait $!`),
+  ]);
+  const session = await world
+    .open('prompt')
+    .create({ network: { allow: [`a.test:${port}`, `b.test:${port}`] } });
+  await session.send();
+  const { network } = await session.until((now) => now.network.requests.length === 2);
+  const view = await session.run({ type: 'host', id: network.requests[0]!.id, decision: 'project' });
+  expect(view.network.requests).toEqual([]);
+});
