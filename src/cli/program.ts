@@ -12,6 +12,7 @@ import {
 } from './arguments.ts';
 import { EXIT, type ExitCode } from './exit.ts';
 import { stderr, stdout } from './output.ts';
+import { withResourceOptions } from './resource-options.ts';
 
 const EPILOGUE = `
 With no command, Caisson opens its app. "caisson --prime" is "caisson agent --prime".
@@ -53,7 +54,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
 }
 
 function addRunning(program: Command, lazy: Lazy): void {
-  withAgentChoice(program.command('agent'))
+  const agent = withAgentChoice(program.command('agent'))
     .description('talk to an agent, or give it one task with -p')
     .argument('[prompt]', 'the same as --prompt')
     .option('-p, --print [task]', 'run one task and print the answer; piped input is added to it')
@@ -71,6 +72,7 @@ function addRunning(program: Command, lazy: Lazy): void {
     .option('--max-minutes <n>', 'working minutes a turn', amount)
     .option('--max-cost <dollars>', 'US dollars a turn', amount)
     .action(lazy(async () => (await import('./commands/agent.ts')).agent));
+  withResourceOptions(agent);
   program
     .command('serve')
     .description('serve the app for a browser, and print its address')
@@ -128,6 +130,14 @@ function addSetUp(program: Command, lazy: Lazy): void {
     .description('say what is missing, and how to mend it')
     .option('--json', 'print an array')
     .action(lazy(async () => (await import('./commands/doctor.ts')).doctor));
+  program
+    .command('prune')
+    .description('show and free disk, never touching a running session or unapplied work')
+    .argument('[id]', "only this session's sandbox")
+    .addOption(folderOption())
+    .option('--dry-run', 'remove nothing')
+    .option('--json', 'print an array')
+    .action(lazy(async () => (await import('./commands/prune.ts')).prune));
   program
     .command('prepare')
     .description('build the sandbox image now, rather than on first use')

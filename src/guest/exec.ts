@@ -1,6 +1,7 @@
 import type { ExecControl, ExecRequest, ExecResult } from '../shared/guest-protocol.ts';
 import type { Channel } from './channel.ts';
-import { endFamily, outOfMemoryKills } from './processes.ts';
+import { watchLimits } from './limits.ts';
+import { endFamily } from './processes.ts';
 import { END_OF_INPUT, startCommand } from './shells.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -12,7 +13,7 @@ const GATHER_BYTES = 256 * 1024;
 const INPUT_WAIT_MS = { attended: 120_000, unattended: 500 };
 
 export async function exec(request: ExecRequest, channel: Channel): Promise<ExecResult> {
-  const killsBefore = outOfMemoryKills();
+  const limitsHit = await watchLimits(request.attribution !== null);
   const { terminal, mark } = startCommand(request.command, request.attended, request.cols, request.rows);
   const silence = setInterval(
     () => terminal.type(END_OF_INPUT),
@@ -39,7 +40,7 @@ export async function exec(request: ExecRequest, channel: Channel): Promise<Exec
   clearInterval(silence);
   await killing;
   const endedJobs = request.attribution?.readOnly ? await endFamily(terminal.pid, mark) : 0;
-  return { exitCode, endedJobs, outOfMemory: outOfMemoryKills() > killsBefore };
+  return { exitCode, endedJobs, ...(await limitsHit()) };
 }
 
 function forwardOutput(terminal: Terminal, channel: Channel, onSent: () => void): () => void {

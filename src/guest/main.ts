@@ -3,6 +3,7 @@ import { Socket } from 'node:net';
 import { COMMAND_UID, type GuestRequest, SANDBOX_HOME, WORKSPACE } from '../shared/guest-protocol.ts';
 import { gathered, Multiplexer } from '../shared/multiplexer.ts';
 import { Channel } from './channel.ts';
+import { enforceLimits } from './limits.ts';
 import { answer, isPopulated } from './requests.ts';
 import { STAGING_FILE } from './restore.ts';
 import { actAsCommandUser } from './rights.ts';
@@ -20,6 +21,7 @@ if (!isPopulated()) {
 rmSync(STAGING_FILE, { recursive: true, force: true });
 const tracker = new Tracker(new Watcher(`${RUN_FOLDER}/barrier`));
 actAsCommandUser();
+void enforceLimits();
 
 const channels = new Map<number, Channel>();
 let lastOpened = 0;

@@ -14,6 +14,7 @@ const GIVE_UP_MS = 3000;
 interface Process {
   pid: number;
   parent: number;
+  group: number;
   session: number;
 }
 
@@ -23,8 +24,10 @@ export function commandProcesses(): Process[] {
     if (!(pid > 1) || pid === process.pid) return [];
     const stat = unlessVanished(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
     // The name before these fields may hold anything, brackets too.
-    const [state, parent, , session] = stat?.slice(stat.lastIndexOf(')') + 2).split(' ') ?? [];
-    return !state || state === 'Z' ? [] : [{ pid, parent: Number(parent), session: Number(session) }];
+    const [state, parent, group, session] = stat?.slice(stat.lastIndexOf(')') + 2).split(' ') ?? [];
+    return !state || state === 'Z'
+      ? []
+      : [{ pid, parent: Number(parent), group: Number(group), session: Number(session) }];
   });
 }
 
@@ -46,7 +49,7 @@ function familyOf(leader: number, mark: string): Set<number> {
   return family;
 }
 
-function signalAll(pids: Iterable<number>, signal: NodeJS.Signals): void {
+export function signalAll(pids: Iterable<number>, signal: NodeJS.Signals): void {
   for (const pid of pids) {
     try {
       process.kill(pid, signal);
@@ -71,13 +74,4 @@ export async function endFamily(leader: number, mark: string): Promise<number> {
     if (performance.now() - startedAt > GRACE_MS) signalAll(family, 'SIGKILL');
   }
   return found;
-}
-
-const OOM_COUNTERS = ['/sys/fs/cgroup/memory.events', '/sys/fs/cgroup/memory/memory.oom_control'];
-let oomCounter: string | undefined;
-
-/** How many processes the kernel has killed here for lack of memory. A command may exit 0 all the same. */
-export function outOfMemoryKills(): number {
-  oomCounter ??= OOM_COUNTERS.find((path) => unlessVanished(() => readFileSync(path))) ?? '';
-  return oomCounter ? Number(/^oom_kill (\d+)/m.exec(readFileSync(oomCounter, 'latin1'))?.[1] ?? 0) : 0;
 }

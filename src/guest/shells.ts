@@ -1,5 +1,6 @@
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { GUEST_FOLDER, SANDBOX_HOME } from '../shared/guest-protocol.ts';
+import { isCrowded } from './cgroup.ts';
 import { commandProcesses, SHELL_VARIABLE } from './processes.ts';
 import { asRoot } from './rights.ts';
 import { Terminal } from './terminal.ts';
@@ -73,7 +74,7 @@ function open(): IdleShell {
 /** Opens the next command's shell ahead of need, which takes the fork out of the step's time. */
 export function openSpare(): void {
   try {
-    if (!spare?.terminal.running) spare = open();
+    if (!spare?.terminal.running && !isCrowded()) spare = open();
   } catch {
     // Out of processes, perhaps. The next command tries again, and reports it.
   }
@@ -89,10 +90,10 @@ export function startCommand(command: string, attended: boolean, cols: number, r
   return shell;
 }
 
+export const allButSpare = () => commandProcesses().filter(({ session }) => session !== spare?.terminal.pid);
+
 const isPrimeInterpreter = (pid: number) =>
   unlessVanished(() => readFileSync(`/proc/${pid}/cmdline`, 'latin1'))?.includes(`${GUEST_FOLDER}/prime.py`);
 
 /** What commands left running. Caisson's own waiting processes are not jobs. */
-export const countJobs = (): number =>
-  commandProcesses().filter(({ pid, session }) => session !== spare?.terminal.pid && !isPrimeInterpreter(pid))
-    .length;
+export const countJobs = (): number => allButSpare().filter(({ pid }) => !isPrimeInterpreter(pid)).length;

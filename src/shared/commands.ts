@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { resourceRule } from './resource-text.ts';
+import { isAllowed, RESOURCE_NAMES } from './resources.ts';
 import { COLUMNS, MAX_INPUT_CHARS, ROWS } from './terminal-bounds.ts';
 
 /** A message is refused past this; a larger input belongs in a file. */
@@ -13,6 +15,15 @@ const text = z
   .refine((value) => value.trim() !== '', 'The message is empty.');
 const positive = z.number().positive();
 
+const resources = z
+  .partialRecord(z.enum(RESOURCE_NAMES), z.number().optional())
+  .superRefine((given, context) => {
+    for (const name of RESOURCE_NAMES) {
+      const value = given[name];
+      if (value !== undefined && !isAllowed(name, value)) context.addIssue(resourceRule(name));
+    }
+  });
+
 export const settingsSchema = z.object({
   /** `[provider/]id` */
   model: z.string().min(1).optional(),
@@ -24,6 +35,8 @@ export const settingsSchema = z.object({
     .object({ steps: positive, tokens: positive, minutes: positive, cost: positive })
     .partial()
     .optional(),
+  /** Limits of the sandbox. They hold from its next container on. */
+  resources: resources.optional(),
   /** Globs of ignored or secret files to copy in all the same. They add to earlier ones. */
   include: z.array(z.string().min(1)).optional(),
 });

@@ -6,6 +6,7 @@ import type { TraceEvent } from './events.ts';
 import type { KeyPlace, LocalServer, ModelSetup } from './models.ts';
 import type { ApplyResult, FileDiff, Review } from './review.ts';
 import type { SessionState, Step } from './session-view.ts';
+import type { StorageItem } from './storage.ts';
 
 export interface SessionSummary {
   sessionId: string;
@@ -61,6 +62,12 @@ export const contract = {
     doctor: oc.output(type<Checkup[]>()),
     /** Builds the image and installs the guest if need be, with lines of progress. */
     prepare: oc.output(eventIterator(type<string>())),
+  },
+  storage: {
+    /** What this data folder keeps on disk and on the engine, or only what one session does. */
+    survey: oc.input(z.object({ session: z.string().optional() })).output(type<StorageItem[]>()),
+    /** Removes the items of a survey that nothing keeps. Those that come back with no `kept` are gone. */
+    prune: oc.input(z.object({ session: z.string().optional() })).output(type<StorageItem[]>()),
   },
   folders: {
     list: oc.input(z.object({ path: z.string() })).output(type<FolderListing>()),

@@ -3,6 +3,7 @@ import type { AgentDefinition } from './definitions.ts';
 import type { Change, LeftOut, PathProblem } from './files.ts';
 import type { LimitName, Limits } from './limits.ts';
 import type { Plan } from './plan.ts';
+import type { LimitHit, Resources } from './resources.ts';
 
 export const EVENT_VERSION = 1;
 export const MAIN_AGENT = 'main';
@@ -40,6 +41,7 @@ export interface StepResult {
   /** What the model is told. The raw output is in the step's `step.output` events. */
   response: string;
   image?: ImageRef;
+  limit?: LimitHit;
 }
 
 export interface Question {
@@ -101,7 +103,9 @@ export interface EventData {
   'monitor.started': { id: string; command: string; step: number };
   'monitor.finished': { id: string; reason: string };
   /** A new container holds the checkpoint. */
-  'sandbox.started': { image: string };
+  'sandbox.started': { image: string; resources?: Resources };
+  /** The limits of later containers. */
+  'sandbox.limited': Resources;
   'workspace.copied': {
     manifest: string;
     files: number;

@@ -1,5 +1,6 @@
 import type { Json } from './conversation.ts';
 import type { LimitName } from './limits.ts';
+import type { LimitHit } from './resources.ts';
 import type { Spend, Step } from './session-view.ts';
 
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
@@ -76,8 +77,16 @@ export function subjectOf(payload: Json): string {
     : '';
 }
 
+export function describeHit({ name, value }: LimitHit): string {
+  if (name === 'cpus') return `slowed by the limit of ${count(value, 'CPU')}`;
+  if (name === 'processes') return `killed: too many processes at ${value}`;
+  const cause = { memory: 'out of memory at', output: 'output over', disk: 'disk use over' }[name];
+  return `killed: ${cause} ${formatBytes(value)}`;
+}
+
 /** `exit 1`, `timeout`, `outcome unknown`… */
-export function describeStatus({ status, exitCode }: Step['outcome']): string {
+export function describeStatus({ status, exitCode, limit }: Step['outcome']): string {
   if (status === 'unknown') return 'outcome unknown';
-  return exitCode !== null && (status === 'ok' || status === 'failed') ? `exit ${exitCode}` : status;
+  const ending = exitCode !== null && (status === 'ok' || status === 'failed') ? `exit ${exitCode}` : status;
+  return limit ? `${ending}, ${describeHit(limit)}` : ending;
 }

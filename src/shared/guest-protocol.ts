@@ -1,4 +1,5 @@
 import type { Entry } from './files.ts';
+import type { LimitHit } from './resources.ts';
 
 // The host opens each channel of the pipe with one request. The guest's last message on it is `done`
 // or `error`, and follows every change that the request made.
@@ -7,6 +8,8 @@ export const WORKSPACE = '/workspace';
 export const SANDBOX_HOME = '/home/agent';
 export const GUEST_FOLDER = '/caisson';
 export const COMMAND_UID = 1000;
+/** Followed by `Resources` as JSON. A guest started without it watches no limit. */
+export const LIMITS_FLAG = '--limits=';
 
 export const CONTENT_CHUNK_BYTES = 256 * 1024;
 export const LIST_CHUNK_ITEMS = 500;
@@ -69,7 +72,10 @@ export interface ExecResult {
   exitCode: number;
   /** Processes of a read-only step that were still running at its end. */
   endedJobs: number;
-  outOfMemory: boolean;
+  /** The limits that were hit while it ran, gravest first. */
+  hits: LimitHit[];
+  /** Those that background jobs hit since the last step. */
+  earlierHits: LimitHit[];
 }
 
 export interface FolderItem {

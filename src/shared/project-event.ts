@@ -32,6 +32,9 @@ function projectSession(view: SessionView, { type, data, seq, agent }: TraceEven
     case 'session.configured':
       Object.assign(view, data);
       break;
+    case 'sandbox.limited':
+      view.resources = data;
+      break;
     case 'turn.started':
       view.title ||= data.text.trim().split('\n', 1)[0]?.slice(0, 200) ?? '';
       view.turn = {
@@ -184,8 +187,8 @@ function projectSteps(view: SessionView, { type, data, agent, at }: TraceEvent):
       for (const n of data.steps) update(n, (old) => ({ putBack: add(old.putBack, data.changes) }));
       break;
     case 'step.finished': {
-      const { n, status, exitCode, ms, ...told } = data;
-      update(n, () => ({ status, exitCode, ms }), told);
+      const { n, status, exitCode, ms, limit, ...told } = data;
+      update(n, () => ({ status, exitCode, ms, ...(limit && { limit }) }), told);
       if (view.question?.step === n) view.question = null;
       break;
     }

@@ -15,6 +15,7 @@ import { MAIN_AGENT } from './events.ts';
 import type { FileChange, LeftOut } from './files.ts';
 import { DEFAULT_LIMITS, type Limits } from './limits.ts';
 import type { PlanState } from './plan.ts';
+import { DEFAULT_RESOURCES, type LimitHit, type Resources } from './resources.ts';
 
 export interface Step {
   n: number;
@@ -36,6 +37,8 @@ export interface Step {
     /** Another step ran meanwhile, so `files` may be the work of either. */
     shared: boolean;
     outputBytes: number;
+    /** The limit of the sandbox that it ran into. */
+    limit?: LimitHit;
   };
 }
 
@@ -112,6 +115,7 @@ export interface SessionView {
   title: string;
   /** The allowance of each new turn. */
   limits: Limits;
+  resources: Resources;
   include: string[];
   turn: Turn | null;
   agents: Map<string, AgentView>;
@@ -145,6 +149,7 @@ export const emptyView = (): SessionView => ({
   demo: false,
   title: '',
   limits: DEFAULT_LIMITS,
+  resources: DEFAULT_RESOURCES,
   include: [],
   turn: null,
   agents: new Map(),

@@ -4,11 +4,12 @@ import { Problem } from '../../shared/errors.ts';
 import { agentChoiceOf, type AgentChoiceOptions } from '../arguments.ts';
 import { type FolderOption, projectOf, withCaisson } from '../engine.ts';
 import type { ExitCode } from '../exit.ts';
+import { type ResourceOptions, resourcesOf } from '../resource-options.ts';
 import { createSession, resumeSession } from '../run/open.ts';
 import { readPipedInput } from '../run/piped-input.ts';
 import { runTask } from '../run/task.ts';
 
-interface AgentOptions extends AgentChoiceOptions, FolderOption {
+interface AgentOptions extends AgentChoiceOptions, FolderOption, ResourceOptions {
   print?: string | true;
   model?: string;
   prime?: true;
@@ -34,6 +35,7 @@ function settingsOf(prompt: string | undefined, options: AgentOptions): Settings
     include,
     agent: agentChoiceOf(options, prompt),
     limits: hasLimits ? limits : undefined,
+    resources: resourcesOf(options),
   };
 }
 

@@ -1,8 +1,8 @@
 import { messageOf } from '../../shared/errors.ts';
-import { clip, count } from '../../shared/format.ts';
+import { clip, count, describeHit } from '../../shared/format.ts';
 import { agentOf } from '../../shared/session-view.ts';
 import { plainText } from '../../shared/terminal-text.ts';
-import { MAX_OUTPUT_BYTES } from '../tools/terminals.ts';
+import { explainLimits } from '../tools/limit-notes.ts';
 import { type StepContext, ToolFailure } from '../tools/tool.ts';
 import { Recording } from '../trace/recording.ts';
 import type { Trace } from '../trace/trace.ts';
@@ -97,7 +97,8 @@ export class Monitors {
     const command = guest.exec(
       { command: script, attribution: null, attended: false, cols: 120, rows: 40 },
       (bytes) => {
-        if (recording.bytes > MAX_OUTPUT_BYTES) return kill('killed for too much output');
+        const { output } = trace.view.resources;
+        if (recording.bytes > output) return kill(describeHit({ name: 'output', value: output }));
         recording.write(bytes);
         batch.add(bytes);
         if (!batch.isEmpty) timer ??= setTimeout(deliver, waitMs);
@@ -106,7 +107,10 @@ export class Monitors {
     );
     const deadline = setTimeout(kill, seconds * 1000, `timed out after ${seconds} s`);
     const finished = command.result
-      .then(({ exitCode }) => killedFor ?? `exit code ${exitCode}`, messageOf)
+      .then(
+        (result) => killedFor ?? explainLimits(result).limitNotes[0] ?? `exit code ${result.exitCode}`,
+        messageOf,
+      )
       .then((reason) => {
         clearTimeout(timer);
         clearTimeout(deadline);

@@ -22,7 +22,7 @@ export async function doctor(
   sandboxes: Sandboxes,
   models: Models,
 ): Promise<Checkup[]> {
-  const engine = await checkup('Engine', async () => ok(`Docker ${await sandboxes.engineVersion()}`));
+  const engine = await checkup('Engine', async () => ok(await sandboxes.describeEngine()));
   const image = async (): Promise<Finding> => {
     if (engine.status !== 'ok')
       return { status: 'later', detail: 'It can be looked for once the engine answers.' };

@@ -7,6 +7,7 @@ import { formatBytes } from '../../shared/format.ts';
 import { Definitions } from '../definitions/definitions.ts';
 import { DEMO_MODEL, DEMO_OBJECTIVE, makeDemoProject } from '../sessions/demo-project.ts';
 import { existingProject, projectPath } from '../sessions/sessions.ts';
+import { prune, surveyStorage } from '../sessions/storage.ts';
 import { readOutput, watch } from '../sessions/watch.ts';
 import { diffBlobs } from '../workspace/diff.ts';
 import { patchOf } from '../workspace/patch.ts';
@@ -77,6 +78,10 @@ export function createRouter(services: Services) {
       })),
       doctor: api.system.doctor.handler(() => doctor(() => services.store, services.sandboxes, models)),
       prepare: api.system.prepare.handler(({ signal }) => explained(prepare(services, signal))),
+    },
+    storage: {
+      survey: api.storage.survey.handler(({ input }) => surveyStorage(services, input.session)),
+      prune: api.storage.prune.handler(({ input }) => prune(services, input.session)),
     },
     folders: {
       list: api.folders.list.handler(({ input }) => listFolders(input.path)),

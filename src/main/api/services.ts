@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Presence } from '../../shared/commands.ts';
 import { Models } from '../models/models.ts';
 import { Sandboxes } from '../sandbox/sandboxes.ts';
+import { idleMsOf } from '../sessions/idle.ts';
 import { Sessions } from '../sessions/sessions.ts';
 import { dataFolder } from '../trace/home.ts';
 import { Store } from '../trace/store.ts';
@@ -35,6 +36,7 @@ export class Services {
       resources: this.resources,
       guest: join(root, 'out', 'guest'),
       image: env.CAISSON_IMAGE,
+      env,
     });
   }
 
@@ -50,6 +52,7 @@ export class Services {
       models,
       resources,
       presence: this.options.presence,
+      idleMs: idleMsOf(this.options.env ?? process.env),
     }));
   }
 

@@ -1,17 +1,19 @@
 import { Duplex } from 'node:stream';
 import type Docker from 'dockerode';
-import { GUEST_FOLDER, SANDBOX_HOME, WORKSPACE } from '../../shared/guest-protocol.ts';
+import { describeHit } from '../../shared/format.ts';
+import { GUEST_FOLDER, LIMITS_FLAG, SANDBOX_HOME, WORKSPACE } from '../../shared/guest-protocol.ts';
+import type { Resources } from '../../shared/resources.ts';
 import { LABEL } from './engine.ts';
 
 export const SESSION_LABEL = `${LABEL}.session`;
-export const MEMORY_BYTES = 4 * 1024 ** 3;
-const CPUS = 4;
-const PROCESSES = 2048;
 const CPU_PERIOD = 100_000;
 
 const STDOUT = 1;
 const HEADER_BYTES = 8;
 const KEPT_ERROR_CHARS = 2000;
+
+/** How node-pty aborts when a fork bomb takes the last slot between its fork and its thread. */
+const NO_SLOT_FOR_THREAD = /std::system_error[^]*Resource temporarily unavailable/;
 
 export interface Container {
   /** The guest's stdin and stdout. Destroying it ends the container. */
@@ -21,7 +23,16 @@ export interface Container {
   remove(): Promise<void>;
 }
 
-function sealed(session: string, image: string, guestVolume: string): Docker.ContainerCreateOptions {
+export interface Blueprint {
+  image: { id: string };
+  guestVolume: string;
+  resources: Resources;
+}
+
+function sealed(
+  session: string,
+  { image, guestVolume, resources }: Blueprint,
+): Docker.ContainerCreateOptions {
   const labels = { [LABEL]: 'session', [SESSION_LABEL]: session };
   const volume = (name: string, Target: string): Docker.MountSettings => ({
     Type: 'volume',
@@ -30,13 +41,14 @@ function sealed(session: string, image: string, guestVolume: string): Docker.Con
     VolumeOptions: { NoCopy: true, Labels: labels, DriverConfig: { Name: 'local', Options: {} } },
   });
   return {
-    Image: image,
+    Image: image.id,
     // A small young generation keeps the guest small, and so each fork of it quick.
     Entrypoint: [
       `${GUEST_FOLDER}/node`,
       '--max-semi-space-size=2',
       '--v8-pool-size=1',
       `${GUEST_FOLDER}/guest.cjs`,
+      `${LIMITS_FLAG}${JSON.stringify(resources)}`,
     ],
     Cmd: [],
     User: '0:0',
@@ -57,11 +69,11 @@ function sealed(session: string, image: string, guestVolume: string): Docker.Con
       // The guest's own: to start commands as their user, give them their folders, and read what they hide.
       CapAdd: ['SETUID', 'SETGID', 'CHOWN', 'DAC_OVERRIDE'],
       SecurityOpt: ['no-new-privileges'],
-      Memory: MEMORY_BYTES,
-      MemorySwap: MEMORY_BYTES,
+      Memory: resources.memory,
+      MemorySwap: resources.memory,
       CpuPeriod: CPU_PERIOD,
-      CpuQuota: CPUS * CPU_PERIOD,
-      PidsLimit: PROCESSES,
+      CpuQuota: Math.round(resources.cpus * CPU_PERIOD),
+      PidsLimit: resources.processes,
       Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }],
       LogConfig: { Type: 'none', Config: {} },
       Mounts: [
@@ -76,10 +88,9 @@ function sealed(session: string, image: string, guestVolume: string): Docker.Con
 export async function startContainer(
   docker: Docker,
   session: string,
-  image: string,
-  guestVolume: string,
+  blueprint: Blueprint,
 ): Promise<Container> {
-  const container = await docker.createContainer(sealed(session, image, guestVolume));
+  const container = await docker.createContainer(sealed(session, blueprint));
   // It removes itself when it ends, so this can find it gone or going.
   const remove = () => container.remove({ force: true }).then(ignore, ignore);
   try {
@@ -90,7 +101,11 @@ export async function startContainer(
       pipe.destroy();
       throw error;
     });
-    return { pipe, lastWords: () => errors.trim(), remove };
+    const lastWords = () =>
+      NO_SLOT_FOR_THREAD.test(errors)
+        ? describeHit({ name: 'processes', value: blueprint.resources.processes })
+        : errors.trim();
+    return { pipe, lastWords, remove };
   } catch (error) {
     await remove();
     throw error;

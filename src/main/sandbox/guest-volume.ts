@@ -8,13 +8,10 @@ import { sha256 } from '../trace/blobs.ts';
 import { LABEL, orMissing, tarOf } from './engine.ts';
 import type { Image, Progress } from './image.ts';
 
-const TARGET_LABEL = `${LABEL}.guest-volume`;
+export const TARGET_LABEL = `${LABEL}.guest-volume`;
 const NODE_ARCH: Record<string, string> = { amd64: 'x64', arm64: 'arm64' };
 
-function guestFiles(guestFolder: string, image: Image) {
-  const arch = NODE_ARCH[image.architecture];
-  if (!arch)
-    throw new Problem('usage', `The image is for ${image.architecture}; Caisson needs amd64 or arm64.`);
+function guestFiles(guestFolder: string, arch: string) {
   const read = (name: string, as = name) => ({
     name: as,
     bytes: readFileSync(join(guestFolder, name)),
@@ -22,8 +19,11 @@ function guestFiles(guestFolder: string, image: Image) {
   });
   const files = [read('guest.cjs'), read('prime.py'), read(`pty-${arch}.node`, 'pty.node')];
   const hash = sha256(Buffer.concat(files.map(({ bytes }) => bytes))).slice(0, 16);
-  return { arch, files, name: `caisson-guest-${hash}` };
+  return { files, name: `caisson-guest-${hash}` };
 }
+
+export const guestVolumeNames = (guestFolder: string): string[] =>
+  Object.values(NODE_ARCH).map((arch) => guestFiles(guestFolder, arch).name);
 
 // A volume cannot be renamed or relabelled once it is filled. So the one that bears the guest's hash
 // is empty, is made last, and points to the filled one. Of two racing installs, the first to make it wins.
@@ -36,7 +36,10 @@ async function targetOf(docker: Docker, name: string): Promise<string | null> {
 
 /** The volume that holds this build's guest and a Node for it, installed if need be. */
 export async function guestVolume(docker: Docker, guestFolder: string, image: Image, onProgress: Progress) {
-  const { arch, files, name } = guestFiles(guestFolder, image);
+  const arch = NODE_ARCH[image.architecture];
+  if (!arch)
+    throw new Problem('usage', `The image is for ${image.architecture}; Caisson needs amd64 or arm64.`);
+  const { files, name } = guestFiles(guestFolder, arch);
   const installed = await targetOf(docker, name);
   if (installed) return installed;
 

@@ -8,6 +8,7 @@ import {
   LIST_CHUNK_ITEMS,
   type PathState,
 } from '../../shared/guest-protocol.ts';
+import { RESOURCE_NAMES } from '../../shared/resources.ts';
 import type { Blobs } from '../trace/blobs.ts';
 import { type Batch, ChangeReceiver } from './change-receiver.ts';
 import type { Container } from './container.ts';
@@ -17,10 +18,14 @@ import { Pipe } from './pipe.ts';
 const KILL_WAIT_MS = 20_000;
 
 const nothing = z.object({});
+const hits = z
+  .array(z.object({ name: z.enum(RESOURCE_NAMES), value: z.number().positive() }))
+  .max(RESOURCE_NAMES.length);
 const execResult = z.object({
   exitCode: z.number().int().min(0).max(255),
   endedJobs: z.number().int(),
-  outOfMemory: z.boolean(),
+  hits,
+  earlierHits: hits,
 });
 const listing = z.object({
   items: z.array(

@@ -3,9 +3,9 @@ import { Problem } from '../../shared/errors.ts';
 import { Queue } from '../../shared/queue.ts';
 import type { Blobs } from '../trace/blobs.ts';
 import type { Batch } from './change-receiver.ts';
-import { SESSION_LABEL, startContainer } from './container.ts';
-import { connectEngine, engineProblem } from './engine.ts';
-import { guestVolume } from './guest-volume.ts';
+import { type Blueprint, SESSION_LABEL, startContainer } from './container.ts';
+import { describeEngine, type Engine, engineProblem, findEngine } from './engine.ts';
+import { guestVolume, guestVolumeNames } from './guest-volume.ts';
 import { Guest } from './guest.ts';
 import { buildImage, DEFAULT_IMAGE, findImage, type Image, type Progress } from './image.ts';
 
@@ -14,6 +14,8 @@ export interface SandboxSources {
   /** Where the built guest is. */
   guest: string;
   image: string | undefined;
+  /** Says where the engine is. */
+  env: NodeJS.ProcessEnv;
 }
 
 export interface Readied {
@@ -27,27 +29,40 @@ export class Sandboxes {
   readonly #sources: SandboxSources;
   /** Sessions that start together share one build. */
   readonly #preparing = new Queue();
-  #docker: Promise<Docker> | undefined;
+  #engine: Promise<Engine> | undefined;
 
   constructor(sources: SandboxSources) {
     this.#sources = sources;
     this.imageName = sources.image || DEFAULT_IMAGE;
   }
 
-  async #withEngine<Result>(use: (docker: Docker) => Promise<Result>): Promise<Result> {
-    const docker = await (this.#docker ??= connectEngine());
-    return use(docker).catch((error: unknown) => {
-      throw engineProblem(error);
+  /** Once found, the engine stays the same. Until then each use looks again. */
+  #find(): Promise<Engine> {
+    return (this.#engine ??= findEngine(this.#sources.env).catch((error: unknown) => {
+      this.#engine = undefined;
+      throw error;
+    }));
+  }
+
+  async withEngine<Result>(use: (docker: Docker) => Promise<Result>): Promise<Result> {
+    const engine = await this.#find();
+    return use(engine.docker).catch((error: unknown) => {
+      throw engineProblem(error, engine);
     });
   }
 
-  async engineVersion(): Promise<string> {
-    return (await this.#withEngine((docker) => docker.version())).Version;
+  describeEngine(): Promise<string> {
+    return this.withEngine(async () => describeEngine(await this.#find()));
+  }
+
+  /** How the names of this build's guest volumes start. */
+  get guestNames(): string[] {
+    return guestVolumeNames(this.#sources.guest);
   }
 
   /** Null when the image has yet to be built. Throws when there can be no sandbox. */
   findImage(): Promise<Image | null> {
-    return this.#withEngine((docker) => findImage(docker, this.imageName, this.#sources.resources));
+    return this.withEngine((docker) => findImage(docker, this.imageName, this.#sources.resources));
   }
 
   prepare(onProgress: Progress, signal: AbortSignal): Promise<Readied> {
@@ -58,21 +73,23 @@ export class Sandboxes {
       if (!image) throw new Problem('failed', 'The build of the sandbox image ended early.');
       return { image, guestVolume: await guestVolume(docker, this.#sources.guest, image, onProgress) };
     };
-    return this.#preparing.run(() => this.#withEngine(work));
+    return this.#preparing.run(() => this.withEngine(work));
   }
 
   /** `again`: the session had a container before, which may still be on its way out, writing to the volume. */
-  start(session: string, readied: Readied, again: boolean, blobs: Blobs, onBatch: (batch: Batch) => void) {
-    return this.#withEngine(async (docker) => {
+  start(
+    session: string,
+    blueprint: Blueprint,
+    again: boolean,
+    blobs: Blobs,
+    onBatch: (batch: Batch) => void,
+  ) {
+    return this.withEngine(async (docker) => {
       const earlier = again
-        ? await docker.listContainers({ filters: { label: [`${SESSION_LABEL}=${session}`] } })
+        ? await docker.listContainers({ all: true, filters: { label: [`${SESSION_LABEL}=${session}`] } })
         : [];
-      await Promise.allSettled(earlier.map(({ Id }) => docker.getContainer(Id).kill()));
-      return new Guest(
-        await startContainer(docker, session, readied.image.id, readied.guestVolume),
-        blobs,
-        onBatch,
-      );
+      await Promise.allSettled(earlier.map(({ Id }) => docker.getContainer(Id).remove({ force: true })));
+      return new Guest(await startContainer(docker, session, blueprint), blobs, onBatch);
     });
   }
 }

@@ -7,6 +7,7 @@ import { stateOf } from '../../shared/session-view.ts';
 import type { InboxReply, Letter } from '../trace/inbox.ts';
 import { isFree, type Lock, tryLock } from '../trace/lock.ts';
 import { Trace } from '../trace/trace.ts';
+import { whenIdle } from './idle.ts';
 import { OwnedSession } from './owned-session.ts';
 import { recover } from './recovery.ts';
 import { keysOf, type Surroundings } from './surroundings.ts';
@@ -26,6 +27,7 @@ export class HostedSession {
   #held: { lock: Lock; owned: OwnedSession; ready: Promise<void>; inbox: NodeJS.Timeout } | null = null;
   #releasing: Promise<void> | null = null;
   #commands = 0;
+  #stopIdleWatch = () => {};
 
   constructor(id: string, around: Surroundings) {
     this.#around = around;
@@ -61,6 +63,9 @@ export class HostedSession {
       });
       // A look at the inbox that fails is simply made again.
       const inbox = setInterval(() => void this.#serveInbox().catch(() => {}), POLL_MS).unref();
+      this.#stopIdleWatch = whenIdle(owned.runner.main, this.#around.idleMs, async () => {
+        if (this.#commands === 0) await this.release();
+      });
       this.#held = { lock, owned, inbox, ready: recover(this.trace) };
     }
     const held = this.#held;
@@ -75,6 +80,7 @@ export class HostedSession {
     const held = this.#held;
     if (!held) return Promise.resolve();
     clearInterval(held.inbox);
+    this.#stopIdleWatch();
     return (this.#releasing ??= held.owned.close().finally(() => {
       held.lock.release();
       [this.#held, this.#releasing] = [null, null];

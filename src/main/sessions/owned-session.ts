@@ -11,6 +11,7 @@ import { approvePlan } from '../agent/plan-run.ts';
 import * as prompts from '../agent/prompts.ts';
 import type { Trace } from '../trace/trace.ts';
 import { apply, undo } from '../workspace/apply.ts';
+import { recordResources } from './resources.ts';
 import { Runner } from './runner.ts';
 import type { Surroundings } from './surroundings.ts';
 
@@ -215,8 +216,9 @@ export class OwnedSession {
     record();
   }
 
-  #setLimits({ limits = {}, include = [] }: Settings): void {
+  #setLimits({ limits = {}, include = [], resources }: Settings): void {
     const { view } = this.#trace;
+    recordResources(this.#trace, resources);
     const given = Object.entries(limits).filter(([, value]) => value !== undefined);
     if (given.length + include.length === 0) return;
     this.#trace.append('session.configured', {

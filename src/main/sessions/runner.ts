@@ -24,6 +24,7 @@ import type { Trace } from '../trace/trace.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { Configurator, type MainWishes } from './configurator.ts';
 import { DEMO_MODEL } from './demo-project.ts';
+import { canStopSandbox } from './idle.ts';
 import type { Surroundings } from './surroundings.ts';
 
 const GOAL_AFTER: Partial<Record<TurnStatus, GoalStatus>> = { blocked: 'blocked', limit: 'limit' };
@@ -173,6 +174,8 @@ export class Runner {
   }
 
   async #openWorkspace(signal: AbortSignal): Promise<void> {
+    if (this.#workspace.hasOldLimits && (await canStopSandbox(this.main)))
+      (await this.#workspace.guest()).close();
     const listing = await this.#workspace.open();
     const synced = await this.#workspace.sync(listing, signal);
     const note = synced === 'paused' ? SYNC_PAUSED : synced && syncNote(synced);

@@ -8,6 +8,7 @@ import { Problem } from '../../shared/errors.ts';
 import { isFree } from '../trace/lock.ts';
 import { isFolder } from '../workspace/project-files.ts';
 import { HostedSession } from './hosted-session.ts';
+import { removeOrphans } from './storage.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Sessions that nobody runs or watches stay loaded, up to this many. */
@@ -29,6 +30,7 @@ export class Sessions {
   readonly #around: Surroundings;
   readonly #loaded = new Map<string, HostedSession>();
   #mending: Promise<void> | undefined;
+  #sweeping: Promise<void> | undefined;
 
   constructor(around: Surroundings) {
     this.#around = around;
@@ -72,6 +74,8 @@ export class Sessions {
     const session = this.#load(randomBytes(6).toString('hex'));
     try {
       await (await session.acquire(project))?.begin(project, demo, settings, engine);
+      // What cannot be removed now is met again by the next process, or by prune.
+      this.#sweeping ??= removeOrphans(this.#around).catch(() => {});
       return session.trace.id;
     } catch (error) {
       await session.release();
@@ -86,5 +90,6 @@ export class Sessions {
 
   async closeAll(): Promise<void> {
     await Promise.all([...this.#loaded.values()].map((session) => session.release()));
+    await this.#sweeping;
   }
 }

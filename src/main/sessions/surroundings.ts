@@ -10,6 +10,8 @@ export interface Surroundings {
   models: Models;
   resources: string;
   presence: Presence;
+  /** How long a sandbox is kept with nothing to do. */
+  idleMs: number;
 }
 
 /** Servers that need no key are given words such as `sk-no-key-required`. Masking those would mangle files. */

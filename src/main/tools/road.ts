@@ -46,12 +46,12 @@ export class Road {
       agent,
     );
     const startedAt = performance.now();
-    const finish = ({ status = 'ok', exitCode, response, image }: ToolResult): Step => {
+    const finish = ({ status = 'ok', exitCode, response, image, limit }: ToolResult): Step => {
       const ms = Math.round(performance.now() - startedAt);
       const told = response + putBackNote(trace.view.steps[n - 1]);
       trace.append(
         'step.finished',
-        { n, status, exitCode: exitCode ?? null, ms, response: told, image },
+        { n, status, exitCode: exitCode ?? null, ms, response: told, image, limit },
         agent,
       );
       return trace.view.steps[n - 1] as Step;

@@ -1,15 +1,14 @@
 import { Problem } from '../../shared/errors.ts';
-import { count, formatBytes } from '../../shared/format.ts';
+import { count } from '../../shared/format.ts';
 import type { ExecResult } from '../../shared/guest-protocol.ts';
-import { MEMORY_BYTES } from '../sandbox/container.ts';
+import type { LimitHit } from '../../shared/resources.ts';
 import type { RunningCommand } from '../sandbox/guest.ts';
 import { Recording } from '../trace/recording.ts';
 import { Excerpt } from './excerpt.ts';
+import { explainLimits } from './limit-notes.ts';
 import type { StepContext, ToolResult } from './tool.ts';
 
-export const MAX_OUTPUT_BYTES = 1024 ** 3;
-
-type Kill = { status: 'timeout' | 'stopped' | 'failed'; note: string };
+type Kill = { status: 'timeout' | 'stopped' | 'failed'; note?: string; limit?: LimitHit };
 
 /** The terminals of a session's running steps. */
 export class Terminals {
@@ -36,6 +35,7 @@ export class Terminals {
     const guest = await step.guest();
     const recording = new Recording(step.trace, attribution.step, step.agent);
     const excerpt = new Excerpt();
+    const maxOutput = step.trace.view.resources.output;
     let killed: Kill | undefined;
     const kill = (reason: Kill) => {
       if (!killed) command.kill();
@@ -44,12 +44,11 @@ export class Terminals {
 
     const request = { command: script, attribution, attended: step.presence === 'terminal', ...this.#size };
     const command = guest.exec(request, (bytes) => {
-      if (recording.bytes > MAX_OUTPUT_BYTES) {
-        kill({ status: 'failed', note: `killed: output over ${formatBytes(MAX_OUTPUT_BYTES)}` });
-        return;
-      }
-      recording.write(bytes);
-      excerpt.add(bytes);
+      const kept = bytes.subarray(0, maxOutput - recording.bytes);
+      if (kept.length < bytes.length) kill({ status: 'failed', limit: { name: 'output', value: maxOutput } });
+      if (kept.length === 0) return;
+      recording.write(kept);
+      excerpt.add(kept);
     });
     const onStop = () => kill({ status: 'stopped', note: 'stopped before it finished' });
     const note = `killed after ${seconds} s. If it needs longer, set timeout or run it in the background`;
@@ -68,16 +67,14 @@ export class Terminals {
   }
 }
 
-function describe(
-  output: string,
-  { exitCode, endedJobs, outOfMemory }: ExecResult,
-  killed?: Kill,
-): ToolResult {
+function describe(output: string, result: ExecResult, killed?: Kill): ToolResult {
+  const { exitCode, endedJobs } = result;
+  const { limit, limitNotes } = explainLimits(result, killed);
   const notes = [
     killed?.note ?? (exitCode !== 0 && `exit code ${exitCode}`),
-    outOfMemory && `a process was killed: out of memory at ${formatBytes(MEMORY_BYTES)}`,
+    ...limitNotes,
     endedJobs > 0 && `${count(endedJobs, 'background job')} ended with the step, as no plan is approved yet`,
   ].flatMap((note) => (note ? `[${note}]` : []));
   const response = [output.replace(/\n$/, ''), ...notes].filter(Boolean).join('\n') || '[no output]';
-  return { response, exitCode, status: killed?.status ?? (exitCode === 0 ? 'ok' : 'failed') };
+  return { response, exitCode, limit, status: killed?.status ?? (exitCode === 0 ? 'ok' : 'failed') };
 }

@@ -3,6 +3,7 @@ import type { Presence } from '../../shared/commands.ts';
 import type { ImageRef, ToolSpec } from '../../shared/conversation.ts';
 import type { StepStatus } from '../../shared/events.ts';
 import type { Attribution } from '../../shared/guest-protocol.ts';
+import type { LimitHit } from '../../shared/resources.ts';
 import type { Guest } from '../sandbox/guest.ts';
 import type { Trace } from '../trace/trace.ts';
 
@@ -11,6 +12,7 @@ export interface ToolResult {
   status?: StepStatus;
   exitCode?: number;
   image?: ImageRef;
+  limit?: LimitHit;
 }
 
 /** A mistake in the call. Its message tells the model what to do instead. */

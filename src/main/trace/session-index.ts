@@ -44,6 +44,10 @@ export class SessionIndex {
       .map((row) => ({ ...row, demo: Boolean(row.demo) }));
   }
 
+  has(id: string): boolean {
+    return this.#database.prepare('SELECT 1 FROM sessions WHERE id = ?').get(id) !== undefined;
+  }
+
   busy(): string[] {
     return this.#database.prepare<[], string>('SELECT id FROM sessions WHERE busy').pluck().all();
   }

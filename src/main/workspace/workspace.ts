@@ -2,6 +2,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { EventData } from '../../shared/events.ts';
 import { ancestorsOf, isGitInternal } from '../../shared/files.ts';
 import { LIST_CHUNK_ITEMS } from '../../shared/guest-protocol.ts';
+import type { Resources } from '../../shared/resources.ts';
 import type { Guest } from '../sandbox/guest.ts';
 import type { Readied, Sandboxes } from '../sandbox/sandboxes.ts';
 import { probeToolchain } from '../sandbox/toolchain.ts';
@@ -28,6 +29,7 @@ export class Workspace {
   #readied: Promise<Readied> | null = null;
   #booted: Promise<Guest> | null = null;
   #current: Guest | null = null;
+  #startedWith: Resources | null = null;
 
   constructor(trace: Trace, project: string, sandboxes: Sandboxes, onProgress: OnProgress) {
     this.#trace = trace;
@@ -66,12 +68,13 @@ export class Workspace {
     this.#current = null;
     const readying = (this.#readied = this.#sandboxes.prepare(this.#onProgress, signal));
     const isFirst = !this.#checkpoint.copied;
+    const resources = (this.#startedWith = this.#trace.view.resources);
     const starting = readying.then(async (readied) => {
       this.#onProgress('Starting the sandbox');
       await lost?.discard();
       signal.throwIfAborted();
       const { id, store } = this.#trace;
-      return this.#sandboxes.start(id, readied, !isFirst, store.blobs, (batch) =>
+      return this.#sandboxes.start(id, { ...readied, resources }, !isFirst, store.blobs, (batch) =>
         this.#measurements.record(batch),
       );
     });
@@ -85,7 +88,7 @@ export class Workspace {
       signal.throwIfAborted();
       await this.#fill(started.value);
       signal.throwIfAborted();
-      this.#trace.append('sandbox.started', { image: (await readying).image.id });
+      this.#trace.append('sandbox.started', { image: (await readying).image.id, resources });
       return (this.#current = started.value);
     } catch (error) {
       if (started.status === 'fulfilled') started.value.close();
@@ -170,6 +173,10 @@ export class Workspace {
 
   get isRunning(): boolean {
     return this.#current !== null && !this.#current.lost;
+  }
+
+  get hasOldLimits(): boolean {
+    return this.isRunning && this.#startedWith !== this.#trace.view.resources;
   }
 
   async close(): Promise<void> {

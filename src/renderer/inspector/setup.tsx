@@ -97,8 +97,11 @@ function LimitsDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Limits and files" onClose={onClose}>
       <Form onSubmit={submit} className="space-y-3">
-        <p className="text-soft">Each new turn, and each extension, gets these limits.</p>
-        <LimitFields draft={draft} current={view.limits} onChange={setDraft} />
+        <p className="text-soft">
+          Each new turn, and each extension, gets these limits. Those of the sandbox hold from its next start:
+          the next turn, unless something still runs in it.
+        </p>
+        <LimitFields draft={draft} current={view.limits} resources={view.resources} onChange={setDraft} />
         <Failure error={error} />
         <Button type="submit" look="primary" disabled={busy}>
           Save

@@ -1,10 +1,12 @@
 import type { Settings } from '../../shared/commands.ts';
 import { formatTokens, parseAmount } from '../../shared/format.ts';
 import { LIMIT_NAMES, type LimitName, type Limits } from '../../shared/limits.ts';
+import { DEFAULT_RESOURCES, type Resources } from '../../shared/resources.ts';
 import { Field } from '../ui/form.tsx';
+import { ResourceFields, type ResourcesDraft, resourcesOf } from './resource-fields.tsx';
 
 /** As typed. An empty field leaves its setting as it is. */
-export type LimitsDraft = Partial<Record<LimitName | 'include', string>>;
+export type LimitsDraft = Partial<Record<LimitName | 'include', string>> & ResourcesDraft;
 
 export const LIMIT_LABELS: Record<LimitName, string> = {
   steps: 'Steps',
@@ -21,8 +23,9 @@ export function amountIn(label: string, typed = ''): number | undefined {
   throw new Error(`${label} must be a number above zero, such as 50 or 100k.`);
 }
 
-export function settingsOf(draft: LimitsDraft): Pick<Settings, 'limits' | 'include'> {
+export function settingsOf(draft: LimitsDraft): Pick<Settings, 'limits' | 'include' | 'resources'> {
   return {
+    resources: resourcesOf(draft),
     limits: Object.fromEntries(LIMIT_NAMES.map((name) => [name, amountIn(LIMIT_LABELS[name], draft[name])])),
     include: (draft.include ?? '')
       .split(',')
@@ -34,10 +37,11 @@ export function settingsOf(draft: LimitsDraft): Pick<Settings, 'limits' | 'inclu
 interface LimitFieldsProps {
   draft: LimitsDraft;
   current: Limits;
+  resources?: Resources;
   onChange: (draft: LimitsDraft) => void;
 }
 
-export function LimitFields({ draft, current, onChange }: LimitFieldsProps) {
+export function LimitFields({ draft, current, resources = DEFAULT_RESOURCES, onChange }: LimitFieldsProps) {
   const bind = (name: keyof LimitsDraft) => ({
     value: draft[name] ?? '',
     onChange: (value: string) => onChange({ ...draft, [name]: value }),
@@ -54,6 +58,11 @@ export function LimitFields({ draft, current, onChange }: LimitFieldsProps) {
           />
         ))}
       </div>
+      <ResourceFields
+        draft={draft}
+        current={resources}
+        onChange={(change) => onChange({ ...draft, ...change })}
+      />
       <Field
         label="Ignored or secret files to copy in"
         placeholder=".env.test, data/**"

@@ -4,6 +4,7 @@ import { inertLine } from '../../shared/terminal-text.ts';
 import { useSubscription } from '../api/use-subscription.ts';
 import icon from '../icon.svg';
 import { go, hrefOf, START } from '../routes.ts';
+import { StorageButton } from '../storage/storage-dialog.tsx';
 import { Button } from '../ui/button.tsx';
 import { folderName } from '../ui/folder-name.ts';
 import { Failure } from '../ui/notice.tsx';
@@ -50,6 +51,7 @@ export function Sidebar({ current }: { current: string | undefined }) {
           )
         }
       </VirtualList>
+      <StorageButton />
     </nav>
   );
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import Docker from 'dockerode';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { openCaisson } from '../../../src/main/api/caisson.ts';
 import { tarOf } from '../../../src/main/sandbox/engine.ts';
 import { nodeFromImage } from '../../../src/main/sandbox/guest-node.ts';
@@ -83,9 +83,9 @@ test('what an analysis step had changed when its container died is put back, wha
 
 test('with no engine there is no run, no model call and no session', async () => {
   const world = await setUp();
-  vi.stubEnv('DOCKER_HOST', `unix://${join(world.folder, 'absent.sock')}`);
+  Object.assign(world.env, { DOCKER_HOST: `unix://${join(world.folder, 'absent.sock')}` });
   const { api, create } = world.open();
-  await expect(create().finally(() => vi.unstubAllEnvs())).rejects.toMatchObject({
+  await expect(create()).rejects.toMatchObject({
     code: 'usage',
     message: expect.stringMatching(/^Docker does not answer at .*absent\.sock \(ENOENT\)\. Start Docker/),
   });

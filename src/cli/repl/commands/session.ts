@@ -1,4 +1,5 @@
 import { count, formatTokens } from '../../../shared/format.ts';
+import { describeResources } from '../../../shared/resource-text.ts';
 import { agentOf } from '../../../shared/session-view.ts';
 import {
   definitionFacts,
@@ -45,6 +46,7 @@ async function showSession(chat: Chat): Promise<void> {
     Context: `about ${formatTokens(main.contextTokens)} tokens${main.contextWindow ? `, ${describeContext(main)}` : ''}`,
     Spent: describeSpend(view.spend),
     Limits: `${describeLimits(view.limits)} a turn`,
+    Sandbox: describeResources(view.resources),
   };
   chat.console.print(...factLines(facts, chat.console));
 }

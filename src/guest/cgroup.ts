@@ -1,0 +1,37 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { LIMITS_FLAG } from '../shared/guest-protocol.ts';
+import type { Resources } from '../shared/resources.ts';
+
+const given = process.argv.find((argument) => argument.startsWith(LIMITS_FLAG));
+
+/** Null outside a container, where the counters below would be someone else's. */
+export const LIMITS = given ? (JSON.parse(given.slice(LIMITS_FLAG.length)) as Resources) : null;
+
+/** Reads a figure from whichever file this version of cgroups has. It is 0 with neither. */
+function counter(figure: RegExp, ...files: string[]): () => number {
+  const path = LIMITS && files.map((file) => `/sys/fs/cgroup/${file}`).find((file) => existsSync(file));
+  return () => (path ? Number(figure.exec(readFileSync(path, 'latin1'))?.[1] ?? 0) : 0);
+}
+
+/** Says whether the figure rose since it was last asked. */
+function rises(read: () => number): () => boolean {
+  let last = read();
+  return () => last < (last = read());
+}
+
+/** A command may exit 0 all the same. */
+export const wasOutOfMemory = rises(
+  counter(/^oom_kill (\d+)/m, 'memory.events', 'memory/memory.oom_control'),
+);
+export const wasRefusedFork = rises(counter(/^max (\d+)/m, 'pids.events', 'pids/pids.events'));
+export const wasThrottled = rises(counter(/^nr_throttled (\d+)/m, 'cpu.stat', 'cpu/cpu.stat'));
+
+const usedSlots = counter(/(\d+)/, 'pids.current', 'pids/pids.current');
+
+// A terminal takes two slots, and node-pty aborts the guest when it gets only the first.
+const SLOTS_TO_START = 4;
+
+export const isFull = (): boolean => LIMITS !== null && usedSlots() > LIMITS.processes - SLOTS_TO_START;
+
+/** Full enough that a fork bomb could take the rest while a terminal opens. */
+export const isCrowded = (): boolean => LIMITS !== null && usedSlots() > LIMITS.processes / 2;
