@@ -30,6 +30,8 @@ const ENVIRONMENT = {
 const holderScript = (commandFile: string) =>
   [
     'echo 1000 >/proc/self/oom_score_adj',
+    // Not the engine's to set: given any ulimit, Podman drops the user's own defaults.
+    'ulimit -c 0',
     'exec 3>&2 2>/dev/null',
     '( set +m',
     'exec 2>&3 3>&-',

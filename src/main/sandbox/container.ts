@@ -29,14 +29,17 @@ export interface Blueprint {
   resources: Resources;
 }
 
+const labelsOf = (session: string) => ({ [LABEL]: 'session', [SESSION_LABEL]: session });
+const volumeOf = (session: string, name: string) => `caisson-${session}-${name}`;
+
 function sealed(
   session: string,
   { image, guestVolume, resources }: Blueprint,
 ): Docker.ContainerCreateOptions {
-  const labels = { [LABEL]: 'session', [SESSION_LABEL]: session };
+  const labels = labelsOf(session);
   const volume = (name: string, Target: string): Docker.MountSettings => ({
     Type: 'volume',
-    Source: `caisson-${session}-${name}`,
+    Source: volumeOf(session, name),
     Target,
     VolumeOptions: { NoCopy: true, Labels: labels, DriverConfig: { Name: 'local', Options: {} } },
   });
@@ -74,7 +77,6 @@ function sealed(
       CpuPeriod: CPU_PERIOD,
       CpuQuota: Math.round(resources.cpus * CPU_PERIOD),
       PidsLimit: resources.processes,
-      Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }],
       LogConfig: { Type: 'none', Config: {} },
       Mounts: [
         { Type: 'volume', Source: guestVolume, Target: GUEST_FOLDER, ReadOnly: true },
@@ -90,6 +92,10 @@ export async function startContainer(
   session: string,
   blueprint: Blueprint,
 ): Promise<Container> {
+  // Podman would make them with the container too, but without their labels.
+  await Promise.all(
+    ['workspace', 'home'].map((name) => docker.createVolume({ Name: volumeOf(session, name), Labels: labelsOf(session) })),
+  );
   const container = await docker.createContainer(sealed(session, blueprint));
   // It removes itself when it ends, so this can find it gone or going.
   const remove = () => container.remove({ force: true }).then(ignore, ignore);
