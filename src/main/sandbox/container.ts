@@ -94,7 +94,9 @@ export async function startContainer(
 ): Promise<Container> {
   // Podman would make them with the container too, but without their labels.
   await Promise.all(
-    ['workspace', 'home'].map((name) => docker.createVolume({ Name: volumeOf(session, name), Labels: labelsOf(session) })),
+    ['workspace', 'home'].map((name) =>
+      docker.createVolume({ Name: volumeOf(session, name), Labels: labelsOf(session) }),
+    ),
   );
   const container = await docker.createContainer(sealed(session, blueprint));
   // It removes itself when it ends, so this can find it gone or going.
