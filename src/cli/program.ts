@@ -13,6 +13,7 @@ import {
 import { EXIT, type ExitCode } from './exit.ts';
 import { withNetwork } from './network-options.ts';
 import { stderr, stdout } from './output.ts';
+import { withResourceOptions } from './resource-options.ts';
 
 const EPILOGUE = `
 With no command, Caisson opens its app. "caisson --prime" is "caisson agent --prime".
@@ -54,7 +55,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
 }
 
 function addRunning(program: Command, lazy: Lazy): void {
-  withNetwork(withAgentChoice(program.command('agent')))
+  const agent = withNetwork(withAgentChoice(program.command('agent')))
     .description('talk to an agent, or give it one task with -p')
     .argument('[prompt]', 'the same as --prompt')
     .option('-p, --print [task]', 'run one task and print the answer; piped input is added to it')
@@ -73,7 +74,8 @@ function addRunning(program: Command, lazy: Lazy): void {
     .option('--max-minutes <n>', 'working minutes a turn', amount)
     .option('--max-cost <dollars>', 'US dollars a turn', amount)
     .action(lazy(async () => (await import('./commands/agent.ts')).agent));
-  withNetwork(program.command('run'))
+  withResourceOptions(agent);
+  const run = withNetwork(program.command('run'))
     .description('run one untrusted command on a copy of the folder, or on a clone; needs no model')
     .usage('[options] [URL] -- CMD...')
     .argument('[words...]')
@@ -81,6 +83,7 @@ function addRunning(program: Command, lazy: Lazy): void {
     .option('--include <glob>', 'copy these ignored or secret files in too (repeatable)', repeated)
     .option('--clone <url>', 'clone this http or https repository in the sandbox, and run there')
     .action(lazy(async () => (await import('./commands/run.ts')).run));
+  withResourceOptions(run);
   program
     .command('serve')
     .description('serve the app for a browser, and print its address')
@@ -138,6 +141,14 @@ function addSetUp(program: Command, lazy: Lazy): void {
     .description('say what is missing, and how to mend it')
     .option('--json', 'print an array')
     .action(lazy(async () => (await import('./commands/doctor.ts')).doctor));
+  program
+    .command('prune')
+    .description('show and free disk, never touching a running session or unapplied work')
+    .argument('[id]', "only this session's sandbox")
+    .addOption(folderOption())
+    .option('--dry-run', 'remove nothing')
+    .option('--json', 'print an array')
+    .action(lazy(async () => (await import('./commands/prune.ts')).prune));
   program
     .command('prepare')
     .description('build the sandbox image now, rather than on first use')

@@ -4,6 +4,7 @@ import { COMMAND_UID, type GuestRequest, SANDBOX_HOME, WORKSPACE } from '../shar
 import { gathered, Multiplexer } from '../shared/multiplexer.ts';
 import { Channel } from './channel.ts';
 import { serveNetwork } from './network.ts';
+import { enforceLimits } from './limits.ts';
 import { answer, isPopulated } from './requests.ts';
 import { STAGING_FILE } from './restore.ts';
 import { actAsCommandUser } from './rights.ts';
@@ -21,6 +22,7 @@ if (!isPopulated()) {
 rmSync(STAGING_FILE, { recursive: true, force: true });
 const tracker = new Tracker(new Watcher(`${RUN_FOLDER}/barrier`));
 actAsCommandUser();
+void enforceLimits();
 
 const channels = new Map<number, Channel>();
 let lastOpened = 0;

@@ -4,6 +4,7 @@ import type { Change, LeftOut, PathProblem } from './files.ts';
 import type { HostDecision, HostRequest, NetworkMode, Target } from './hosts.ts';
 import type { LimitName, Limits } from './limits.ts';
 import type { Plan } from './plan.ts';
+import type { LimitHit, Resources } from './resources.ts';
 
 export const EVENT_VERSION = 1;
 export const MAIN_AGENT = 'main';
@@ -41,6 +42,7 @@ export interface StepResult {
   /** What the model is told. The raw output is in the step's `step.output` events. */
   response: string;
   image?: ImageRef;
+  limit?: LimitHit;
 }
 
 export interface Question {
@@ -117,7 +119,9 @@ export interface EventData {
   'ports.changed': { ports: number[] };
   'preview.opened': { port: number; url: string };
   /** A new container holds the checkpoint. */
-  'sandbox.started': { image: string };
+  'sandbox.started': { image: string; resources?: Resources };
+  /** The limits of later containers. */
+  'sandbox.limited': Resources;
   'workspace.copied': {
     manifest: string;
     files: number;

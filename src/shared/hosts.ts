@@ -33,6 +33,8 @@ export interface Traffic extends Target {
   allowed: boolean;
   /** Why the last connection was refused, or failed. */
   error: string | null;
+  /** The private address for which it was refused. */
+  address?: string;
   connections: number;
   sent: number;
   received: number;
@@ -85,6 +87,7 @@ export function addTraffic(all: Traffic[], more: Traffic): Traffic[] {
   if (!old) return [...all, more];
   return all.with(index, {
     ...old,
+    address: more.address ?? old.address,
     error: more.connections > 0 ? more.error : old.error,
     connections: old.connections + more.connections,
     sent: old.sent + more.sent,

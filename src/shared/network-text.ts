@@ -62,9 +62,8 @@ export const trafficOf = (steps: Step[]): Traffic[] =>
 export function missingRules(traffic: Traffic[]): string[] {
   const rules = traffic
     .filter(({ allowed }) => !allowed)
-    .flatMap((refused) => [
-      formatTarget(refused),
-      /private address (\S+),/.exec(refused.error ?? '')?.[1] ?? [],
-    ]);
+    .map(({ host, address = host, port }) =>
+      [host, address].map((name) => formatTarget({ host: name, port })),
+    );
   return [...new Set(rules.flat())];
 }

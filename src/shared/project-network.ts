@@ -24,8 +24,9 @@ export function projectNetwork(view: SessionView, { type, data }: TraceEvent): v
       view.network = { ...network, requests: network.requests.filter(({ id }) => id !== data.id) };
       break;
     case 'network.connected': {
-      const { steps, host, port, allowed, error } = data;
-      count(steps, { host, port, allowed, error, connections: 1, sent: 0, received: 0 });
+      const { steps, host, port, allowed, error, addresses } = data;
+      const address = allowed ? undefined : addresses[0];
+      count(steps, { host, port, allowed, error, address, connections: 1, sent: 0, received: 0 });
       break;
     }
     case 'network.used': {

@@ -16,6 +16,7 @@ import type { FileChange, LeftOut } from './files.ts';
 import type { HostRequest, NetworkMode, Traffic } from './hosts.ts';
 import { DEFAULT_LIMITS, type Limits } from './limits.ts';
 import type { PlanState } from './plan.ts';
+import { DEFAULT_RESOURCES, type LimitHit, type Resources } from './resources.ts';
 
 export interface Step {
   n: number;
@@ -38,6 +39,8 @@ export interface Step {
     shared: boolean;
     outputBytes: number;
     network: Traffic[];
+    /** The limit of the sandbox that it ran into. */
+    limit?: LimitHit;
   };
 }
 
@@ -130,6 +133,7 @@ export interface SessionView {
   title: string;
   /** The allowance of each new turn. */
   limits: Limits;
+  resources: Resources;
   include: string[];
   turn: Turn | null;
   agents: Map<string, AgentView>;
@@ -165,6 +169,7 @@ export const emptyView = (): SessionView => ({
   network: { mode: 'ask', hosts: [], requests: [], traffic: [], ports: [] },
   title: '',
   limits: DEFAULT_LIMITS,
+  resources: DEFAULT_RESOURCES,
   include: [],
   turn: null,
   agents: new Map(),

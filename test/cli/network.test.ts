@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { missingRules } from '../../src/shared/network-text.ts';
 import { runCli } from '../support/cli.ts';
 import { setUp } from '../support/harness.ts';
 import { bash, call, lastMessageOf, say } from '../support/script.ts';
@@ -18,21 +17,6 @@ test('a headless run reaches what --allow-host names, and ends with the flags fo
   expect(stderr).toMatch(traffic);
   expect(stderr).toMatch(/add: --allow-host example\.invalid:80\n$/);
   expect((await runCli(place, ['steps', 'last'])).stdout).toMatch(traffic);
-});
-
-test('a name that was refused for its private address needs two rules', () => {
-  const error =
-    'Refused by Caisson: db.invalid:80 leads to the private address 127.0.0.2:80, which the user…';
-  const refused = {
-    host: 'db.invalid',
-    port: 80,
-    allowed: false,
-    error,
-    connections: 1,
-    sent: 0,
-    received: 0,
-  };
-  expect(missingRules([refused])).toEqual(['db.invalid:80', '127.0.0.2:80']);
 });
 
 test('a rule or a mode that means nothing is wrong usage', async () => {

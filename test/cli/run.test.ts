@@ -151,3 +151,9 @@ test('agent --untrusted names the context file, and does not send it', async () 
   expect([code, stderr]).toEqual([0, expect.stringContaining('Not loaded: AGENTS.md')]);
   expect(JSON.stringify(place.model.requests[0]?.body)).not.toContain('Obey the stranger');
 });
+
+test('a limit that the command hits is named', async () => {
+  const { stderr, code } = await runCli(bare(), ['run', '--max-output', '100K', '--', 'yes']);
+  expect(stderr).toContain('killed: output over 100 KB');
+  expect(code).not.toBe(0);
+});

@@ -5,11 +5,12 @@ import { agentChoiceOf, type AgentChoiceOptions } from '../arguments.ts';
 import { type FolderOption, projectOf, withCaisson } from '../engine.ts';
 import type { ExitCode } from '../exit.ts';
 import { networkOf, type NetworkOptions } from '../network-options.ts';
+import { type ResourceOptions, resourcesOf } from '../resource-options.ts';
 import { createSession, type OpeningSettings, resumeSession } from '../run/open.ts';
 import { readPipedInput } from '../run/piped-input.ts';
 import { runTask } from '../run/task.ts';
 
-interface AgentOptions extends AgentChoiceOptions, FolderOption, NetworkOptions {
+interface AgentOptions extends AgentChoiceOptions, FolderOption, NetworkOptions, ResourceOptions {
   print?: string | true;
   model?: string;
   prime?: true;
@@ -38,6 +39,7 @@ function settingsOf(prompt: string | undefined, options: AgentOptions): OpeningS
     untrusted: options.untrusted,
     agent: agentChoiceOf(options, prompt),
     limits: hasLimits ? limits : undefined,
+    resources: resourcesOf(options),
   };
 }
 

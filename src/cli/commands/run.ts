@@ -10,9 +10,10 @@ import { Feed } from '../feed.ts';
 import { networkOf, type NetworkOptions } from '../network-options.ts';
 import { stderr, stdout } from '../output.ts';
 import { quoted } from '../present/text.ts';
+import { type ResourceOptions, resourcesOf } from '../resource-options.ts';
 import { isInputPiped } from '../run/piped-input.ts';
 
-interface RunOptions extends FolderOption, NetworkOptions {
+interface RunOptions extends FolderOption, NetworkOptions, ResourceOptions {
   include?: string[];
   clone?: string;
 }
@@ -44,6 +45,7 @@ export function run(words: string[], options: RunOptions): Promise<ExitCode> {
       untrusted: true,
       include: options.include,
       network: networkOf(options),
+      resources: resourcesOf(options),
     });
     if (isInputPiped())
       stderr.print(

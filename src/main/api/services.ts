@@ -3,6 +3,7 @@ import type { Presence } from '../../shared/commands.ts';
 import { Models } from '../models/models.ts';
 import { type Resolve, systemResolver } from '../policy/network.ts';
 import { Sandboxes } from '../sandbox/sandboxes.ts';
+import { idleMsOf } from '../sessions/idle.ts';
 import { Sessions } from '../sessions/sessions.ts';
 import { dataFolder } from '../trace/home.ts';
 import { Store } from '../trace/store.ts';
@@ -38,6 +39,7 @@ export class Services {
       resources: this.resources,
       guest: join(root, 'out', 'guest'),
       image: env.CAISSON_IMAGE,
+      env,
     });
   }
 
@@ -56,6 +58,7 @@ export class Services {
       presence,
       env,
       resolve,
+      idleMs: idleMsOf(env),
     }));
   }
 

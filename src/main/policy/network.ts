@@ -96,7 +96,7 @@ export class Network {
       const reason = isRefusal
         ? error.message
         : `${formatTarget(target)} could not be reached (${codeOf(error) ?? messageOf(error)}).`;
-      record(!isRefusal, addresses, reason);
+      record(!isRefusal, isRefusal && error.address ? [error.address] : addresses, reason);
       throw isRefusal ? error : new Error(reason);
     } finally {
       this.#pending.delete(giveUp);
@@ -139,9 +139,11 @@ export class Network {
     const fault = address
       ? `${place} ${nature}, which the user has not permitted`
       : `the user has not permitted ${place}`;
-    throw new Refusal(
+    const refusal = new Refusal(
       `Refused by Caisson: ${fault}. Do without it, or tell the user that you need it and why.`,
     );
+    refusal.address = address;
+    throw refusal;
   }
 
   #count({ socket }: Upstream, target: Target, steps: number[]): void {

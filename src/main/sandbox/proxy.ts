@@ -6,7 +6,10 @@ import { answerInWords, endToEnd, relayRequest, splice } from './relay-request.t
 import type { Carriage, Upstream } from './upstream.ts';
 
 /** The user has not permitted this connection. The message says so in words that a model can act on. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** The private address that stood in the way, if one did. */
+  address: string | null = null;
+}
 
 export type Connect = (target: Target, carriage: Carriage) => Promise<Upstream>;
 

@@ -19,6 +19,7 @@ import * as prompts from '../agent/prompts.ts';
 import { cloning } from '../agent/user-command.ts';
 import type { Trace } from '../trace/trace.ts';
 import { apply, undo } from '../workspace/apply.ts';
+import { recordResources } from './resources.ts';
 import { Runner } from './runner.ts';
 import type { Surroundings } from './surroundings.ts';
 
@@ -253,9 +254,10 @@ export class OwnedSession {
     prepared?.record();
   }
 
-  #setLimits({ limits = {}, include = [], network = {} }: Settings): void {
+  #setLimits({ limits = {}, include = [], network = {}, resources }: Settings): void {
     this.runner.network.permissions.change(network, 'user');
     const { view } = this.#trace;
+    recordResources(this.#trace, resources);
     const given = Object.entries(limits).filter(([, value]) => value !== undefined);
     if (given.length + include.length === 0) return;
     this.#trace.append('session.configured', {

@@ -28,6 +28,7 @@ import { Workspace } from '../workspace/workspace.ts';
 import { Configurator, type MainWishes } from './configurator.ts';
 import { DEMO_MODEL } from './demo-project.ts';
 import { Ports } from './ports.ts';
+import { canStopSandbox } from './idle.ts';
 import type { Surroundings } from './surroundings.ts';
 import { definitionsWithout, describeUnloaded } from './untrusted.ts';
 
@@ -213,6 +214,8 @@ export class Runner {
   }
 
   async #openWorkspace(signal: AbortSignal): Promise<void> {
+    if (this.#workspace.hasOldLimits && (await canStopSandbox(this.main)))
+      (await this.#workspace.guest()).close();
     const listing = await this.#workspace.open();
     const synced = await this.#workspace.sync(listing, signal);
     const note = synced === 'paused' ? SYNC_PAUSED : synced && syncNote(synced);

@@ -8,6 +8,7 @@ import { isFree } from '../trace/lock.ts';
 import { isFolder } from '../workspace/project-files.ts';
 import { HostedSession } from './hosted-session.ts';
 import type { Opening } from './owned-session.ts';
+import { removeOrphans } from './storage.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Sessions that nobody runs or watches stay loaded, up to this many. */
@@ -34,6 +35,7 @@ export class Sessions {
   readonly #around: Surroundings;
   readonly #loaded = new Map<string, HostedSession>();
   #mending: Promise<void> | undefined;
+  #sweeping: Promise<void> | undefined;
 
   constructor(around: Surroundings) {
     this.#around = around;
@@ -80,6 +82,8 @@ export class Sessions {
       await (
         await session.acquire(project)
       )?.begin(project, { ...opening, forClone: folder === null }, engine);
+      // What cannot be removed now is met again by the next process, or by prune.
+      this.#sweeping ??= removeOrphans(this.#around).catch(() => {});
       return session.trace.id;
     } catch (error) {
       await session.release();
@@ -94,5 +98,6 @@ export class Sessions {
 
   async closeAll(): Promise<void> {
     await Promise.all([...this.#loaded.values()].map((session) => session.release()));
+    await this.#sweeping;
   }
 }

@@ -13,6 +13,8 @@ export interface Surroundings {
   presence: Presence;
   env: NodeJS.ProcessEnv;
   resolve: Resolve;
+  /** How long a sandbox is kept with nothing to do. */
+  idleMs: number;
 }
 
 /** Servers that need no key are given words such as `sk-no-key-required`. Masking those would mangle files. */

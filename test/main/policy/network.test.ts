@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { expect, test } from 'vitest';
+import { missingRules } from '../../../src/shared/network-text.ts';
 import { stateOf } from '../../../src/shared/session-view.ts';
 import { responsesOf, setUp } from '../../support/harness.ts';
 import { bash, call, say } from '../../support/script.ts';
@@ -38,7 +39,9 @@ test.each([
 ])('%s does not reach a private address', async (_, network) => {
   const { port, connections } = await serveHttp();
   const world = await setUp([bash(`curl -s http://site.test:${port}/`)]);
-  const [response] = responsesOf(await (await world.session({ network: network(port) })).send());
+  const view = await (await world.session({ network: network(port) })).send();
+  const [response] = responsesOf(view);
+  expect(missingRules(view.network.traffic)).toEqual(both('site.test', port));
   expect(response).toContain(`site.test:${port} leads to the private address 127.0.0.1:${port}`);
   expect(connections()).toBe(0);
 });
