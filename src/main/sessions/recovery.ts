@@ -12,6 +12,7 @@ const NOT_RUN = 'Not run: Caisson ended first.';
 export async function recover(trace: Trace): Promise<void> {
   const { view } = trace;
   await rollBackUnfinished(trace);
+  if (view.network.ports.length > 0) trace.append('ports.changed', { ports: [] });
   if (!view.turn || (view.turn.ending && view.turn.ending.status !== 'interrupted')) return;
 
   // The time since the owner died is no part of the turn's, so the turn is closed first.

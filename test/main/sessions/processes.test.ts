@@ -7,6 +7,7 @@ import { stateOf } from '../../../src/shared/session-view.ts';
 import { filesOf, outputOf, responsesOf, setUp } from '../../support/harness.ts';
 import { ofSession } from '../../support/scratch.ts';
 import { bash, lastMessageOf, plan, say } from '../../support/script.ts';
+import { serveHttp } from '../../support/servers.ts';
 import { STRICT_MODELS, type Turn } from '../../support/strict-providers/index.ts';
 
 async function runElsewhere(script: Turn[], mode = 'direct', model = STRICT_MODELS.compatible) {
@@ -100,6 +101,33 @@ test('a run set going by a script does not wait for keys, even if the app owns t
   const inApp = await world.open('terminal').create();
   await inApp.send();
   expect(responsesOf(await world.open('none').attach(inApp.id).send())).toEqual(['unattended']);
+});
+
+test('a held connection can be decided from another process, and lapses with a stop', async () => {
+  const { port } = await serveHttp();
+  const get = bash(`curl -s --noproxy '' http://127.0.0.1:${port}/`);
+  const world = await setUp([get, get]);
+  const owner = await world.open('prompt').create();
+  const other = world.open('prompt').attach(owner.id);
+  const [first] = (await owner.send()).network.requests;
+  expect(await other.api.sessions.list({})).toMatchObject([{ state: 'waiting' }]);
+  await other.command({ type: 'host', id: first!.id, decision: 'once' });
+  const [second] = (await other.until(({ steps, network }) => steps.length === 2 && network.requests[0]))
+    .network.requests;
+
+  const view = await other.run({ type: 'stop' });
+  expect([stateOf(view), view.network.requests, responsesOf(view)[0]]).toEqual(['stopped', [], 'hello']);
+  expect(view.steps[1]?.outcome).toMatchObject({ status: 'stopped', network: [{ allowed: false }] });
+  await expect(other.command({ type: 'host', id: second!.id, decision: 'session' })).rejects.toThrow(
+    'no longer waiting',
+  );
+});
+
+test("a dead owner's ports are no longer listed", async () => {
+  const session = await runElsewhere([bash('python3 -m http.server 8000')]);
+  await session.until(({ network }) => network.ports.length > 0);
+  await session.kill();
+  expect((await session.settled()).network.ports).toEqual([]);
 });
 
 test('a session is found by the start of its id, or as the last of its project', async () => {

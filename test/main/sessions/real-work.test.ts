@@ -94,6 +94,34 @@ test('install a dependency from a registry, start a server, and fetch its page t
   await expect(browse(url)).rejects.toThrow();
 });
 
+test('a preview carries WebSockets, from its own page alone', async () => {
+  const echo = `require('http').createServer().on('upgrade', (request, socket) => {
+    socket.write('HTTP/1.1 101 OK\\r\\nconnection: upgrade\\r\\nupgrade: websocket\\r\\n\\r\\n');
+    socket.pipe(socket);
+  }).listen(3000);`;
+  const session = await (await setUp([bash('node echo.js &')], { 'echo.js': echo })).session();
+  await session.send();
+  await session.until(({ network }) => network.ports.length > 0);
+  const { port, host, origin } = new URL(
+    (await session.run({ type: 'preview', port: 3000 })).network.ports[0]!.url!,
+  );
+  const upgrade = (from: string) =>
+    once(
+      get({
+        host: '127.0.0.1',
+        port,
+        headers: { host, origin: from, connection: 'upgrade', upgrade: 'websocket' },
+      }),
+      'upgrade',
+    );
+
+  await expect(upgrade('http://elsewhere.test')).rejects.toThrow('socket hang up');
+  const [, socket] = await upgrade(origin);
+  socket.write('ping');
+  expect(String(await once(socket, 'data'))).toBe('ping');
+  socket.destroy();
+});
+
 test('pip installs through the proxy', async () => {
   const script: Turn[] = [];
   const world = await setUp(script);
