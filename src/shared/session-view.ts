@@ -232,3 +232,8 @@ export const usedBy = (turn: Turn, now: number): Limits => ({
 
 export const runningChildren = (view: SessionView, parent: string): AgentView[] =>
   [...view.agents.values()].filter((agent) => agent.parent === parent && !agent.ending);
+
+/** Whether something of the agent's can still send it a message. */
+export const expectsNews = (view: SessionView, id: string, withMonitors: boolean): boolean =>
+  runningChildren(view, id).length > 0 ||
+  (withMonitors && [...view.monitors.values()].some(({ agent }) => agent === id));

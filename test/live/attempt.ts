@@ -9,6 +9,10 @@ const MAX_STEPS = 4;
 // Two busy cores need minutes to read the first prompt.
 const TASK_LIMIT_MS = 600_000;
 
+// A small model cannot choose among all of the default agent's tools.
+const SMALL_AGENT = '---\ntools: read, write, edit, bash\n---\nYou work on the files of a project.';
+const AGENT = process.env.LIVE_DEFAULT_AGENT ? [] : [`--prompt=${SMALL_AGENT}`];
+
 export interface Step {
   n: number;
   action: string;
@@ -49,7 +53,7 @@ export async function attempt(task: LiveTask, baseUrl: string, folder: string): 
 
   const options = ['--model', `openai-compatible/${MODEL_NAME}`, '--apply', '--max-steps', String(MAX_STEPS)];
   const startedAt = Date.now();
-  const exit = await caisson(['agent', '-p', task.prompt, ...options], project, env);
+  const exit = await caisson(['agent', '-p', task.prompt, ...options, ...AGENT], project, env);
   const seconds = Math.round((Date.now() - startedAt) / 1000);
 
   const trace = await caisson(['steps', 'last', '--json'], project, env);

@@ -53,11 +53,12 @@ export function isCallAsText(text: string, tools: string[]): boolean {
 }
 
 /** Why a reply without calls cannot be taken for an answer, in words for the model. */
-export function flawOf(reply: Reply, config: AgentConfig): string | null {
+export function flawOf(reply: Reply, config: AgentConfig, mayWait: boolean): string | null {
   if (callsOf(reply.parts).length > 0) return null;
   if (reply.finish === 'length') return REPLY_CUT;
   const text = textOf(reply.parts);
-  if (!text.trim()) return EMPTY_REPLY;
+  // Saying nothing is a fair way to wait for a monitor or a sub-agent.
+  if (!text.trim()) return mayWait ? null : EMPTY_REPLY;
   const tools = config.tools.map(({ name }) => name);
   return tools.length > 0 && isCallAsText(text, tools) ? CALL_AS_TEXT : null;
 }

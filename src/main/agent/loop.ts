@@ -1,6 +1,6 @@
 import { callsOf, type Reply } from '../../shared/conversation.ts';
 import type { AgentConfig, TurnEnding } from '../../shared/events.ts';
-import { agentOf, awaitsApproval } from '../../shared/session-view.ts';
+import { agentOf, awaitsApproval, expectsNews } from '../../shared/session-view.ts';
 import { type Agent, type Supervisor, tell } from './agent.ts';
 import { askModel } from './ask-model.ts';
 import { overBudget } from './budget.ts';
@@ -33,7 +33,7 @@ export async function runLoop(
     if (reply.finish === 'refused')
       return { status: 'failed', reason: "The provider's content filter stopped the reply." };
 
-    const flaw = flawOf(reply, config);
+    const flaw = flawOf(reply, config, self.unread > 0 || expectsNews(view, agent.id, true));
     flawedReplies = flaw ? flawedReplies + 1 : 0;
     if (flawedReplies > MAX_FLAWED_REPLIES) {
       return {

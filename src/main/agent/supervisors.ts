@@ -1,11 +1,5 @@
 import type { TurnEnding } from '../../shared/events.ts';
-import {
-  agentOf,
-  awaitsApproval,
-  type GoalView,
-  runningChildren,
-  usedBy,
-} from '../../shared/session-view.ts';
+import { agentOf, awaitsApproval, expectsNews, type GoalView, usedBy } from '../../shared/session-view.ts';
 import { type Agent, type Supervisor, tell } from './agent.ts';
 import { overBudget } from './budget.ts';
 import { approvePlan, handInTask, keepsApprovedChecks, recheckFailedTasks, runCheck } from './plan-run.ts';
@@ -24,9 +18,7 @@ async function awaitNews(
   signal: AbortSignal,
 ): Promise<TurnEnding | null | undefined> {
   const { view } = trace;
-  const isExpecting = () =>
-    runningChildren(view, id).length > 0 ||
-    (withMonitors && [...view.monitors.values()].some(({ agent }) => agent === id));
+  const isExpecting = () => expectsNews(view, id, withMonitors);
   if (!isExpecting() || !view.turn) return undefined;
   const msLeft = (view.turn.limits.minutes - usedBy(view.turn, Date.now()).minutes) * 60_000;
   const timeUp = new AbortController();

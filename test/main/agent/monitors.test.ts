@@ -71,3 +71,9 @@ test('waiting for a monitor does not outlast the time limit', async () => {
   const view = await (await world.session({ limits: { minutes: 3 / 60 } })).send();
   expect([view.turn?.ending?.limit, view.monitors.size]).toEqual(['minutes', 0]);
 });
+
+test('an empty reply waits for a monitor, and is not taken for a fault', async () => {
+  const world = await setUp([call('monitor', { command: 'sleep 1; echo up' }), say('')]);
+  expect((await (await world.session()).send()).turn?.ending).toEqual({ status: 'done' });
+  expect(world.model.requests.at(-1)?.raw).not.toContain('was empty');
+});
