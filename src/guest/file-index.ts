@@ -1,5 +1,5 @@
 import { chmodSync, type FSWatcher, lstatSync, readdirSync, type Stats } from 'node:fs';
-import { CACHE_MARKER, DEPENDENCY_FOLDERS, type Entry, VENV_MARKER } from '../shared/files.ts';
+import { CACHE_MARKER, DEPENDENCY_FOLDERS, type Entry, nameOf, VENV_MARKER } from '../shared/files.ts';
 import { evenIfDenied } from './rights.ts';
 import { unlessVanished } from './vanished.ts';
 import { childOf, inWorkspace, type Watcher } from './watcher.ts';
@@ -27,7 +27,6 @@ export interface Findings {
 type Depth = 'touched' | 'scan' | 'rewatch';
 
 const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
-const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
 const statOf = (path: string) =>
   unlessVanished(() => evenIfDenied(() => lstatSync(inWorkspace(path), { throwIfNoEntry: false })));

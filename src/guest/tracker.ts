@@ -37,11 +37,12 @@ export class Tracker {
     if (!attribution) return work();
     await this.measure(false, () => this.#running.add(attribution));
     const startedAt = performance.now();
-    const [outcome] = await Promise.allSettled([work()]);
-    const full = attribution.readOnly || performance.now() - startedAt > this.#scanMs * SCAN_COST_FACTOR;
-    await this.measure(full, () => this.#running.delete(attribution));
-    if (outcome.status === 'rejected') throw outcome.reason;
-    return outcome.value;
+    try {
+      return await work();
+    } finally {
+      const full = attribution.readOnly || performance.now() - startedAt > this.#scanMs * SCAN_COST_FACTOR;
+      await this.measure(full, () => this.#running.delete(attribution));
+    }
   }
 
   measure(full: boolean, atBoundary?: () => void): Promise<void> {

@@ -75,6 +75,8 @@ export function combineChanges(first: Change[], second: Change[]): Change[] {
 
 export const invert = ({ path, before, after }: Change): Change => ({ path, before: after, after: before });
 
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
 /** `a/b/c` gives `a` and `a/b`. */
 export function ancestorsOf(path: string): string[] {
   const ancestors: string[] = [];

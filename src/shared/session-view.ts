@@ -1,4 +1,5 @@
 import type { ImageRef, Json } from './conversation.ts';
+import type { ToolName } from './definitions.ts';
 import type {
   AgentConfig,
   EventOf,
@@ -237,3 +238,9 @@ export const runningChildren = (view: SessionView, parent: string): AgentView[] 
 export const expectsNews = (view: SessionView, id: string, withMonitors: boolean): boolean =>
   runningChildren(view, id).length > 0 ||
   (withMonitors && [...view.monitors.values()].some(({ agent }) => agent === id));
+
+export const hasTool = (config: AgentConfig | null, tool: ToolName): boolean =>
+  config?.tools.some(({ name }) => name === tool) ?? false;
+
+/** A monitor is named after the step that started it, under which its output is recorded. */
+export const monitorIdOf = (step: number): string => `m${step}`;

@@ -1,5 +1,6 @@
 import { clip, count } from '../../shared/format.ts';
 import { inert, inertLine } from '../../shared/terminal-text.ts';
+import { quoteForShell } from '../../shared/shell.ts';
 import type { Paint } from '../output.ts';
 
 export const linesOf = (text: string): string[] => inert(text).replace(/\n$/, '').split('\n');
@@ -20,8 +21,7 @@ export const atMost = (most: number, lines: string[], paint: Paint, noun = 'line
     : [...lines.slice(0, most), paint('dim', `… ${count(lines.length - most, `more ${noun}`)}`)];
 
 /** A word as a shell must be given it, for a program to get it unchanged. */
-export const quoted = (word: string): string =>
-  /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+export const quoted = (word: string): string => (/^[\w./:-]+$/.test(word) ? word : quoteForShell(word));
 
 /** A word that can be pasted into a shell. */
 export const shellWord = (word: string): string => inertLine(quoted(word));

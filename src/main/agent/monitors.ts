@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors.ts';
 import { clip, count, describeHit } from '../../shared/format.ts';
-import { agentOf } from '../../shared/session-view.ts';
+import { agentOf, monitorIdOf } from '../../shared/session-view.ts';
 import { plainText } from '../../shared/terminal-text.ts';
 import { explainLimits } from '../tools/limit-notes.ts';
 import { type StepContext, ToolFailure } from '../tools/tool.ts';
@@ -64,7 +64,7 @@ export class Monitors {
     if (this.#running.size >= MAX_RUNNING)
       throw new ToolFailure(`${MAX_RUNNING} monitors are running. Cancel one first.`);
     const [trace, agent, n] = [this.#trace, step.agent, step.attribution.step];
-    const id = `m${n}`;
+    const id = monitorIdOf(n);
     const recording = new Recording(trace, n, agent);
     const batch = new LineBatch();
     let [waitMs, sentAt] = [FIRST_BATCH_MS, 0];

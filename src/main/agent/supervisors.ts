@@ -1,5 +1,12 @@
 import type { TurnEnding } from '../../shared/events.ts';
-import { agentOf, awaitsApproval, expectsNews, type GoalView, usedBy } from '../../shared/session-view.ts';
+import {
+  agentOf,
+  awaitsApproval,
+  expectsNews,
+  type GoalView,
+  hasTool,
+  usedBy,
+} from '../../shared/session-view.ts';
 import { type Agent, type Supervisor, tell } from './agent.ts';
 import { overBudget } from './budget.ts';
 import { approvePlan, handInTask, keepsApprovedChecks, recheckFailedTasks, runCheck } from './plan-run.ts';
@@ -101,8 +108,7 @@ export class MainSupervisor implements Supervisor {
 
   async #pursue(goal: GoalView, signal: AbortSignal): Promise<TurnEnding | null> {
     const agent = this.#agent;
-    const canFinish =
-      agentOf(agent.trace.view).config?.tools.some(({ name }) => name === 'finish_goal') ?? false;
+    const canFinish = hasTool(agentOf(agent.trace.view).config, 'finish_goal');
     let nudge = goalBrief(goal, canFinish);
     // Without the tool, a reply is the only way to say that the goal is met.
     if (!canFinish) {

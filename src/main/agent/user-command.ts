@@ -2,9 +2,9 @@ import { Problem } from '../../shared/errors.ts';
 import type { TurnEnding } from '../../shared/events.ts';
 import { clip, describeStatus } from '../../shared/format.ts';
 import { formatTarget } from '../../shared/hosts.ts';
+import { quoteForShell } from '../../shared/shell.ts';
 import { targetOf } from '../sandbox/proxy.ts';
 import { run } from '../tools/run.ts';
-import { quoteForShell } from '../tools/tool.ts';
 import { type Agent, tell } from './agent.ts';
 
 /** The command that clones a repository into the workspace, and the host that it needs. */

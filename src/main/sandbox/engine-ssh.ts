@@ -2,13 +2,14 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import { messageOf } from '../../shared/errors.ts';
+import { quoteForShell } from '../../shared/shell.ts';
 
 const KEPT_ERROR_CHARS = 500;
 const OPTIONS = ['BatchMode=yes', 'ConnectTimeout=30', 'ServerAliveInterval=15'];
 
 function sshArguments(host: string, { username, port, pathname }: URL): string[] {
   // The remote shell reads the command, so the path is quoted for it.
-  const socket = `'unix://${decodeURIComponent(pathname).replaceAll("'", String.raw`'\''`)}'`;
+  const socket = quoteForShell(`unix://${decodeURIComponent(pathname)}`);
   return [
     '-T',
     ...OPTIONS.flatMap((option) => ['-o', option]),

@@ -8,6 +8,7 @@ import type { ApplyResult } from '../../shared/review.ts';
 import {
   agentOf,
   awaitsApproval,
+  hasTool,
   isWorking,
   type SessionView,
   stateOf,
@@ -64,7 +65,7 @@ export class OwnedSession {
     await engineAnswers;
     this.#trace.append('session.started', { project, demo, untrusted });
     if (unloaded && !forClone) this.#trace.append('notice', { text: unloaded });
-    this.#setLimits(settings);
+    this.#recordSettings(settings);
     prepared?.record();
   }
 
@@ -163,7 +164,7 @@ export class OwnedSession {
     const { config, record } = await this.runner.prepareConfig({
       needs: mode === 'plan' ? ['propose_plan'] : [],
     });
-    if (mode === 'plan' && !config.tools.some(({ name }) => name === 'propose_plan')) {
+    if (mode === 'plan' && !hasTool(config, 'propose_plan')) {
       const cause = config.prime
         ? '--prime has Python as its only tool'
         : `${config.definition.name} disallows it`;
@@ -250,11 +251,11 @@ export class OwnedSession {
     if (settings.agent || settings.prime !== undefined) this.#requireIdle('change its agent');
     const changesAgent = settings.agent || settings.model || settings.prime !== undefined;
     const prepared = changesAgent ? await this.runner.prepareConfig(settings) : null;
-    this.#setLimits(settings);
+    this.#recordSettings(settings);
     prepared?.record();
   }
 
-  #setLimits({ limits = {}, include = [], network = {}, resources }: Settings): void {
+  #recordSettings({ limits = {}, include = [], network = {}, resources }: Settings): void {
     this.runner.network.permissions.change(network, 'user');
     const { view } = this.#trace;
     recordResources(this.#trace, resources);
@@ -285,7 +286,7 @@ export class OwnedSession {
     (await this.runner.prepareConfig({ needs: ['finish_goal'] })).record();
     const brief = () => {
       activate();
-      const canFinish = agentOf(view).config?.tools.some(({ name }) => name === 'finish_goal') ?? false;
+      const canFinish = hasTool(agentOf(view).config, 'finish_goal');
       if (view.goal) this.#tell(prompts.goalBrief(view.goal, canFinish));
     };
     if (this.#isOpen) brief();

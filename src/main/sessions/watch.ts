@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OutputPage, SessionUpdate } from '../../shared/contract.ts';
 import { Problem } from '../../shared/errors.ts';
+import { monitorIdOf } from '../../shared/session-view.ts';
 import { readSegment, segmentsOf } from '../trace/recording.ts';
 import { type HostedSession, type Listener, POLL_MS } from './hosted-session.ts';
 
@@ -58,7 +59,7 @@ export async function readOutput(
     if (!step) throw new Problem('usage', `There is no step ${n}.`);
     const live = session.owned?.runner.main.road.terminals.recordingOf(n);
     const total = live?.bytes ?? step.outcome.outputBytes;
-    const isOver = step.outcome.status !== 'running' && !trace.view.monitors.has(`m${n}`);
+    const isOver = step.outcome.status !== 'running' && !trace.view.monitors.has(monitorIdOf(n));
     if (total > from || isOver || signal?.aborted) {
       const start = follow ? Math.max(from, total - FOLLOW_BACKLOG_BYTES) : from;
       const segment = segmentsOf(trace.events, n).find((part) => start < part.start + part.bytes);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { hostRules } from '../../shared/commands.ts';
 import { MAIN_AGENT } from '../../shared/events.ts';
-import { agentOf, runningChildren } from '../../shared/session-view.ts';
+import { agentOf, hasTool, runningChildren } from '../../shared/session-view.ts';
 import { defineTool, ToolFailure } from './tool.ts';
 
 const words = (most: number) => z.string().trim().min(1).max(most);
@@ -22,7 +22,7 @@ export const proposePlan = defineTool({
   },
   run({ tasks: given, ...rest }, { trace }) {
     const tasks = given.map(({ title, check }) => (check?.trim() ? { title, check } : { title }));
-    const hasShell = agentOf(trace.view).config?.tools.some(({ name }) => name === 'bash');
+    const hasShell = hasTool(agentOf(trace.view).config, 'bash');
     if (!hasShell && tasks.some((task) => 'check' in task)) {
       throw new ToolFailure('A check is a shell command, and you may not use a shell. Leave the checks out.');
     }

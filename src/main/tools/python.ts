@@ -1,6 +1,7 @@
 import { GUEST_FOLDER } from '../../shared/guest-protocol.ts';
+import { quoteForShell } from '../../shared/shell.ts';
 import { DEFAULT_SECONDS } from './bash.ts';
-import { defineTool, quoteForShell, secondsInput, shellText } from './tool.ts';
+import { defineTool, secondsInput, shellText } from './tool.ts';
 
 /** The code travels as one argument, which Linux limits to 128 KB. */
 const input = { code: shellText(100_000), timeout: secondsInput.optional() };

@@ -1,4 +1,5 @@
-import { quoteForShell, type StepContext, type ToolResult } from './tool.ts';
+import { quoteForShell } from '../../shared/shell.ts';
+import { type StepContext, type ToolResult } from './tool.ts';
 
 const SEARCH_SECONDS = 60;
 const NO_MATCH = 1;

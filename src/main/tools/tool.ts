@@ -103,8 +103,6 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: {
   };
 }
 
-export const quoteForShell = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
-
 /** Text that has to pass through a shell or name a file. */
 export const shellText = (most: number) =>
   z

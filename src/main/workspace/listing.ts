@@ -7,6 +7,7 @@ import {
   DEPENDENCY_MARKERS,
   isGitInternal,
   type LeftOut,
+  nameOf,
 } from '../../shared/files.ts';
 import { branchOf, git, GitFailure, headOf, splitOn } from './git.ts';
 import { IgnoreRules, matcherOf } from './ignore-rules.ts';
@@ -159,5 +160,3 @@ class Lister {
     );
   }
 }
-
-const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);

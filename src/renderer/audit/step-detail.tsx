@@ -1,5 +1,5 @@
 import { count, describeStatus, formatBytes, formatDuration } from '../../shared/format.ts';
-import type { Step } from '../../shared/session-view.ts';
+import { monitorIdOf, type Step } from '../../shared/session-view.ts';
 import { inertLine } from '../../shared/terminal-text.ts';
 import { BlobImage } from '../files/blob-image.tsx';
 import { FileChanges } from '../files/file-changes.tsx';
@@ -19,7 +19,7 @@ export function StepDetail({ step }: { step: Step }) {
   const { n, action, agent, callId, payload, response, image, readOnly, startedAt, outcome } = step;
   const isRunning = outcome.status === 'running';
   // A monitor's output goes on after the step that started it.
-  const isLive = isRunning || view.monitors.has(`m${n}`);
+  const isLive = isRunning || view.monitors.has(monitorIdOf(n));
   return (
     <article aria-label={`Step ${n}`} className="min-w-0 flex-1 space-y-4 overflow-y-auto px-5 py-4">
       <header>
